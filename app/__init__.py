@@ -1,0 +1,1 @@
+"""The service: store, import, serving, HTTP and commands."""

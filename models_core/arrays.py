@@ -1,0 +1,18 @@
+"""Names for the array types that the models pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+BoolArray = NDArray[np.bool_]
+Float32Array = NDArray[np.float32]
+Float64Array = NDArray[np.float64]
+Int32Array = NDArray[np.int32]
+Int64Array = NDArray[np.int64]
+UInt8Array = NDArray[np.uint8]
+UInt32Array = NDArray[np.uint32]
+UInt64Array = NDArray[np.uint64]
+
+
+def starts_of(lengths: NDArray[np.integer]) -> Int64Array:
+    """Return where each run of the given length starts, and last where the final one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))

@@ -1,0 +1,1 @@
+"""The jobs, and the two runners that carry them out."""
