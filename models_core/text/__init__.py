@@ -1,0 +1,1 @@
+"""From reviews' text to sentences, clauses and numbered words."""
