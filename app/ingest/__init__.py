@@ -1,0 +1,1 @@
+"""Users' files and requests to validated, stored reviews and items."""

@@ -1,0 +1,38 @@
+"""Reviews and items as they arrive, from a file or over HTTP, and what became of each."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+Status = Literal["created", "updated", "unchanged", "rejected"]
+
+
+class Review(NamedTuple):
+    """A review, on the site's own scale. Without a `user_id` it is anonymous."""
+
+    item_id: str
+    rating: float
+    user_id: str | None = None
+    text: str = ""
+    title: str = ""
+    created_at: datetime | None = None
+    review_id: str | None = None
+    aspect_ratings: Mapping[str, float] | None = None
+
+
+class Item(NamedTuple):
+    """A catalogue entry. A field that is None keeps its stored value."""
+
+    item_id: str
+    title: str | None = None
+    categories: Sequence[str] | None = None
+    hidden: bool | None = None
+    attributes: Mapping[str, Any] | None = None
+
+
+class Outcome(NamedTuple):
+    """What a write did with one review or item."""
+
+    status: Status
+    id: str
+    cause: str | None = None
