@@ -1,0 +1,53 @@
+"""Tells Celery workers that a job row is waiting. A message holds nothing but the row's id."""
+
+import logging
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from app.settings import Settings
+
+TASK = "jmars.run_job"
+
+log = logging.getLogger(__name__)
+
+
+def celery_app(settings: Settings) -> Any:
+    """Configure Celery, for those who send and those who work."""
+    from celery import Celery  # slow to import, and embedded mode never needs it
+
+    app = Celery("jmars", broker=settings.redis_url, set_as_current=False)
+    app.conf.update(
+        broker_transport_options={
+            "global_keyprefix": settings.redis_prefix,
+            "socket_connect_timeout": 2,
+        },
+        broker_connection_max_retries=None,
+        task_ignore_result=True,
+        task_publish_retry=False,
+    )
+    return app
+
+
+class Broker:
+    """Sends in the background, so that no write waits for Redis or fails with it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._celery = celery_app(settings)
+        self._sender = ThreadPoolExecutor(1, "broker")
+
+    def announce(self, queue_by_job: Mapping[int, str]) -> None:
+        """Send each job to its queue. Workers find those that get lost by themselves."""
+        self._sender.submit(self._send, queue_by_job)
+
+    def close(self) -> None:
+        """Finish sending."""
+        self._sender.shutdown()
+        self._celery.close()
+
+    def _send(self, queue_by_job: Mapping[int, str]) -> None:
+        try:
+            for job_id, queue in queue_by_job.items():
+                self._celery.send_task(TASK, (job_id,), queue=queue)
+        except Exception as error:
+            log.warning("Jobs wait until Redis is back: %s", error)

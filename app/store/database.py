@@ -1,0 +1,138 @@
+"""Transactions that mean the same on SQLite and on Postgres."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.resources import files
+
+import sqlalchemy as sa
+
+from app.broker import Broker
+from app.errors import InvalidError, UnavailableError
+from app.settings import Settings
+from app.store.tables import SCHEMA_REVISION
+
+WRITE_WAIT_SECONDS = 30
+_WRITE_LOCK = int.from_bytes(b"jmars")
+
+
+class Database:
+    """Many readers, each of one snapshot, and one writer at a time.
+
+    SQLite allows only one writer, and on Postgres an advisory lock does the same. So a writer can
+    trust what it has read, none deadlocks, and the change log commits in the order of its
+    positions, which a sequence alone does not promise. Keep writes short.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.engine = _sqlite(settings) if settings.embedded else _postgres(settings)
+
+    @cached_property
+    def broker(self) -> Broker | None:
+        """Where workers hear of new jobs. Without one they watch the table."""
+        return Broker(self.settings) if self.settings.redis_url else None
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        """Open a transaction that sees the store as of one moment."""
+        with self._connect() as connection:
+            if self.settings.embedded:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """Open a transaction that commits when the block ends, then announce its jobs."""
+        with self._connect() as connection:
+            if self.settings.embedded:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
+            queued = connection.info["queued"] = {}
+            yield connection
+            connection.commit()
+        if queued and self.broker:
+            self.broker.announce(queued)
+
+    def revision(self) -> str | None:
+        """Return the migration that the schema is at."""
+        with self.read() as connection:
+            if not sa.inspect(connection).has_table("alembic_version"):
+                return None
+            return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+
+    def migrate(self) -> None:
+        """Bring the schema up to date, all or nothing."""
+        from alembic import command, config, util  # slow to import, and rarely needed
+
+        with self.write() as connection:
+            alembic = config.Config(attributes={"connection": connection})
+            alembic.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+            try:
+                command.upgrade(alembic, "head")
+            except util.CommandError as error:
+                raise InvalidError(f"A newer jmars has written this store: {error}.") from error
+
+    def close(self) -> None:
+        """Close every connection."""
+        if self.broker:
+            self.broker.close()
+        self.engine.dispose()
+
+    @contextmanager
+    def _connect(self) -> Iterator[sa.Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (sa.exc.OperationalError, sa.exc.TimeoutError) as error:
+            raise UnavailableError("The database is not available.") from error
+
+
+def open_database(settings: Settings) -> Database:
+    """Connect to a store whose schema is up to date. An embedded one upgrades itself."""
+    database = Database(settings)
+    if database.revision() != SCHEMA_REVISION:
+        if not settings.embedded:
+            raise InvalidError("The database's schema is not this version's: run `jmars migrate`.")
+        database.migrate()
+    return database
+
+
+def _sqlite(settings: Settings) -> sa.Engine:
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(settings.data_dir / "jmars.sqlite")),
+        connect_args={"timeout": WRITE_WAIT_SECONDS, "isolation_level": None},
+        max_overflow=-1,
+        hide_parameters=True,
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON;"
+            "PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864"
+        )
+
+    return engine
+
+
+def _postgres(settings: Settings) -> sa.Engine:
+    try:
+        url = sa.make_url(settings.database_url or "")
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise InvalidError(
+            "JMARS_DATABASE_URL must look like postgresql://user:password@host/name."
+        )
+    defaults = {"connect_timeout": "3", "options": f"-c lock_timeout={WRITE_WAIT_SECONDS}s"}
+    return sa.create_engine(
+        url.set(drivername="postgresql+psycopg", query=defaults | dict(url.query)),
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )
