@@ -1,0 +1,79 @@
+"""A fitted regression, and what it says of a document."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import Float64Array
+from models_core.lrr.aspect_weights import Stopping, WeightLoss, WeightPrior, softmax
+from models_core.lrr.documents import Documents
+from models_core.lrr.links import LINKS
+from models_core.lrr.reading import Evidence, Reading
+from models_core.lrr.word_weights import Lexicon
+from models_core.reviews import Scale
+
+STARS = Scale(1.0, 5.0)
+"""Every scale is mapped to this one, which suits each link and gives the priors one meaning."""
+
+WEIGHT_STOPPING = Stopping(steps=500, tolerance=1e-3)
+
+
+class Prediction(NamedTuple):
+    """A row for each document, and a column for each aspect."""
+
+    ratings: Float64Array  # S, on the site's scale
+    weights: Float64Array  # alpha; each row sums to 1
+
+    @property
+    def overall(self) -> Float64Array:
+        """The overall ratings that the aspects add up to."""
+        overall: Float64Array = np.vecdot(self.ratings, self.weights)
+        return overall
+
+
+class Regression(NamedTuple):
+    """Everything that LRR learns."""
+
+    lexicon: Lexicon
+    prior: WeightPrior
+    reading: Reading
+    affinities: Float64Array  # (aspects, words): each word's usual shares over the aspects
+    scale: Scale
+
+    def predict(self, documents: Documents, overall: Float64Array | None = None) -> Prediction:
+        """Rate aspects from the text alone. Overall ratings, if given, inform only the weights."""
+        self.check(documents)
+        evidence = Evidence(documents, self.reading, self.affinities)
+        scores = evidence.scores(self.lexicon.weights)
+        return self.conclude(scores, evidence.averaging.emphasis, overall)
+
+    def check(self, documents: Documents) -> None:
+        """Refuse documents that are counted over other aspects or words than the model's."""
+        aspects, words = self.lexicon.weights.shape
+        if (documents.aspects, documents.words) != (aspects, words):
+            raise ValueError(
+                f"the model has {aspects} aspects and {words} words, "
+                f"but the documents have {documents.aspects} and {documents.words}"
+            )
+
+    def ratings(self, scores: Float64Array) -> Float64Array:
+        """Return the aspect ratings, in stars, that the words' scores give (Eq. 2)."""
+        return LINKS[self.reading.link].rating(self.lexicon.intercepts + scores)
+
+    def conclude(
+        self, scores: Float64Array, emphasis: Float64Array, overall: Float64Array | None
+    ) -> Prediction:
+        """Finish a prediction from the words' scores."""
+        ratings = self.ratings(scores)
+        if overall is None:
+            weights = softmax(self.prior.mean + emphasis)
+        else:
+            gaps = ratings - rescale(overall, self.scale, STARS)[:, None]
+            weights = WeightLoss(self.prior, gaps, emphasis).minimise(WEIGHT_STOPPING).weights
+        ratings = rescale(ratings, STARS, self.scale)
+        return Prediction(ratings.clip(*self.scale) if self.reading.clipped else ratings, weights)
+
+
+def rescale(ratings: Float64Array, old: Scale, new: Scale) -> Float64Array:
+    """Map ratings from one scale to another."""
+    return new.low + (ratings - old.low) * ((new.high - new.low) / (old.high - old.low or 1))
