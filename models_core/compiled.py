@@ -45,6 +45,14 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
+def hot(function: Function) -> Function:
+    """Inline a function without reference counting, which costs two atomic writes per array.
+
+    It may not allocate or return an array.
+    """
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
+
+
 def in_parallel(work: Callable[[Shard], Result], shards: Iterable[Shard]) -> list[Result]:
     """Run `work` on every shard, across all cores, and return the results in order."""
     shards = list(shards)

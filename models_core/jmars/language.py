@@ -1,0 +1,76 @@
+"""The language models of section 3.4, as counts of how often each word was drawn from each.
+
+An *outcome* is one language model. With A aspects there are 3A + 4, in this order:
+
+    A complaints | A praises | A topics | general complaint, general praise | background | item
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import Float32Array, Int32Array, UInt8Array
+from models_core.lanes import padded
+
+# The five kinds of word: the values of the switch y (Eq. 8).
+KINDS = 5
+BACKGROUND, SENTIMENT, ASPECT_SENTIMENT, ASPECT, ITEM = range(KINDS)
+KIND_NAMES = ("background", "sentiment", "aspect_sentiment", "aspect", "item")
+NEGATIVE, POSITIVE = range(2)
+
+
+class Layout(NamedTuple):
+    """Where each language model stands in a row of outcomes."""
+
+    aspects: int
+    topics: int  # the first of them. Aspect a with sentiment s is at s * aspects + a
+    general: int  # plus s
+    background: int
+    item: int
+    kinds: UInt8Array  # of each outcome, and of the padding after them
+
+
+def layout_for(aspects: int) -> Layout:
+    """Lay out the outcomes, padded so that a vector can be read from any aspect's place."""
+    width = padded(max(3 * aspects + 4, 2 * aspects + padded(aspects)))
+    kinds = np.full(width, BACKGROUND, np.uint8)
+    kinds[: 2 * aspects] = ASPECT_SENTIMENT
+    kinds[2 * aspects : 3 * aspects] = ASPECT
+    kinds[3 * aspects : 3 * aspects + 4] = SENTIMENT, SENTIMENT, BACKGROUND, ITEM
+    return Layout(aspects, 2 * aspects, 3 * aspects, 3 * aspects + 2, 3 * aspects + 3, kinds)
+
+
+class WordPriors(NamedTuple):
+    """The Dirichlet priors: η of each word in each language model, and γ of the switch."""
+
+    rows: Float32Array  # (distinct rows, outcomes)
+    row_of_word: Int32Array
+    totals: Float32Array  # (outcomes,): η summed over words; 1 in the padding
+    switch: Float32Array  # γ of each kind
+
+
+def word_priors(by_word: Float32Array, switch: Float32Array) -> WordPriors:
+    """Pack η. Few rows differ, so they stay in the cache while the counts stream past."""
+    whole_rows = by_word.view(f"V{by_word.shape[1] * by_word.itemsize}").ravel()
+    _, firsts, row_of_word = np.unique(whole_rows, return_index=True, return_inverse=True)
+    totals = by_word.sum(axis=0, dtype=np.float64).astype(np.float32)
+    return WordPriors(
+        by_word[firsts],
+        row_of_word.astype(np.int32),
+        np.where(totals > 0, totals, np.float32(1)),
+        switch.astype(np.float32),
+    )
+
+
+class LanguageModels(NamedTuple):
+    """The C terms of Eq. 13, with their priors."""
+
+    layout: Layout
+    counts: Float32Array  # (words, outcomes): word-major, so a token reads one row
+    priors: WordPriors
+
+    def probabilities(self) -> Float32Array:
+        """Return φ, (words, outcomes). The item column is all items' models pooled."""
+        smoothed = self.counts + self.priors.rows[self.priors.row_of_word]
+        totals = self.counts.sum(axis=0, dtype=np.float64) + self.priors.totals
+        return smoothed / totals.astype(np.float32)

@@ -1,0 +1,97 @@
+"""The M-step's objective (Eq. 14), and its derivatives for one review.
+
+    L_um = ½ precision (r - r̂)² - Σ_s N_s log p(s | r̂) - Σ_a Σ_s N_as log p(s | r_a) - Σ_a N_a log θ_a
+
+N_a counts aspect-sentiment words as well as aspect words, since both draw an aspect (Eq. 9); the
+paper's expansion leaves the first out.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import log_expit, xlogy
+
+from models_core.arrays import Float32Array, Int32Array
+from models_core.compiled import hot
+from models_core.jmars.parameters import Pair, Parameters, rate, rate_pair
+from models_core.lanes import LANES, lane, load, sigmoid, spread, store, total
+
+
+class Tallies(NamedTuple):
+    """The N terms: what each review's text says. Counts may be fractions."""
+
+    mentions: Float32Array  # (reviews, aspects): N_a
+    opinions: Float32Array  # (reviews, aspects): N_as of both sentiments
+    praise: Float32Array  # (reviews, aspects): N_as for s = +1
+    general_opinions: Float32Array
+    general_praise: Float32Array
+
+
+class Link(NamedTuple):
+    """p(s = +1 | r) = σ(c r - b) (Eq. 10), and how much the sentiment terms count."""
+
+    slope: float  # c
+    threshold: float  # b
+    text_weight: float  # 1 in the published model
+
+
+class Evidence(NamedTuple):
+    """Everything that the M-step fits, by review."""
+
+    users: Int32Array  # rows
+    items: Int32Array
+    ratings: Float32Array
+    precisions: Float32Array  # 2 ε⁻²; zero for a rating that a newer one replaced
+    tallies: Tallies
+    link: Link
+
+
+def review_losses(parameters: Parameters, evidence: Evidence) -> Float32Array:
+    """Return L_um of each review."""
+    tallies, link = evidence.tallies, evidence.link
+    weights, by_aspect, overall = rate(parameters, evidence.users, evidence.items)
+
+    def surprise(ratings: Float32Array, praise: Float32Array, both: Float32Array) -> Float32Array:
+        odds = link.slope * ratings - link.threshold
+        losses: Float32Array = -praise * log_expit(odds) - (both - praise) * log_expit(-odds)
+        return losses
+
+    sentiment = surprise(overall, tallies.general_praise, tallies.general_opinions)
+    sentiment += surprise(by_aspect, tallies.praise, tallies.opinions).sum(axis=1)
+    errors = evidence.precisions * (evidence.ratings - overall) ** 2 / 2
+    losses = errors + link.text_weight * sentiment - xlogy(tallies.mentions, weights).sum(axis=1)
+    return np.asarray(losses, np.float32)
+
+
+@hot
+def differentiate(
+    parameters: Parameters, evidence: Evidence, review: int, pair: Pair, slopes: Float32Array
+) -> tuple[float, float, float]:
+    """Put ∂L/∂r_a in slopes[0] and ∂L/∂θ_u in slopes[1].
+
+    Returns r̂, a bound on ∂²L/∂r², for all the r_a moved together, and the review's mentions.
+    """
+    tallies, link = evidence.tallies, evidence.link
+    slope, weight = np.float32(link.slope), np.float32(link.slope * link.text_weight)
+    overall = rate_pair(parameters, evidence.users[review], evidence.items[review], pair)
+    general = tallies.general_opinions[review]
+    expected = general * lane(sigmoid(spread(slope * overall - link.threshold)), 0)
+    of_overall = evidence.precisions[review] * (overall - evidence.ratings[review])
+    of_overall += weight * (expected - tallies.general_praise[review])
+
+    aspects = LANES * len(pair.aspect_vectors)
+    mentions = opinions = spread(0.0)
+    for at in range(0, aspects, LANES):
+        mentions += load(tallies.mentions, (review, at))
+        opinions += load(tallies.opinions, (review, at))
+    mentioned = total(mentions)
+    for at in range(0, aspects, LANES):
+        weights, ratings = load(pair.weights, at), load(pair.by_aspect, at)
+        praise = sigmoid(ratings * slope - link.threshold) * load(tallies.opinions, (review, at))
+        of_praise = (praise - load(tallies.praise, (review, at))) * weight
+        store(slopes, (0, at), weights * of_overall + of_praise)
+        of_weights = weights * ((ratings - overall) * of_overall + mentioned)
+        store(slopes, (1, at), of_weights - load(tallies.mentions, (review, at)))
+    steepest = weight * slope / np.float32(4)  # σ' is at most a quarter
+    curvature = evidence.precisions[review] + steepest * (general + total(opinions))
+    return overall, curvature, mentioned

@@ -1,0 +1,115 @@
+"""The rating model (Eq. 1 to 6), on standardised ratings.
+
+Row 0 of each side is the average user or item, so number n is in row n + 1 and UNKNOWN in row 0.
+Rows are padded with zeros to whole vectors.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import Float32Array, Int32Array
+from models_core.compiled import hot, kernel
+from models_core.lanes import LANES, exp, load, padded, spread, store, total
+
+BIAS = 0  # the column of `factors` that holds b_u or b_m
+
+
+class Side(NamedTuple):
+    """The parameters of all users, or of all items."""
+
+    factors: Float32Array  # the bias, then v
+    aspects: Float32Array  # θ_u or θ_m (Eq. 3)
+
+
+class Parameters(NamedTuple):
+    """Θ of section 4.2. The common bias b_0 is the mean of the items' prior."""
+
+    users: Side
+    items: Side
+    emphasis: Float32Array  # (aspects, factors): the diagonals of M_a; zero in the bias column
+    offsets: Float32Array  # (items, aspects): added to Eq. 2; zero in the published model
+
+
+class Ratings(NamedTuple):
+    """What the model says of some pairs of a user and an item."""
+
+    weights: Float32Array  # (pairs, aspects): θ_um (Eq. 4)
+    by_aspect: Float32Array  # (pairs, aspects): r_uma (Eq. 2)
+    overall: Float32Array  # r̂_um (Eq. 5)
+
+
+class Pair(NamedTuple):
+    """Room for the terms of one pair, and what the kernels need to work them out."""
+
+    weights: Float32Array
+    by_aspect: Float32Array
+    products: Float32Array  # v_u ∘ v_m
+    emphasis_by_factor: Float32Array  # transposed, so that aspects lie along vectors
+    real: Float32Array  # 1 for each aspect and 0 for the padding
+    # A tuple's length is known to the compiler, which unrolls the loops over these vectors.
+    factor_vectors: tuple[int, ...]
+    aspect_vectors: tuple[int, ...]
+
+
+def room_for_pair(emphasis: Float32Array) -> Pair:
+    """Make one thread's room."""
+    aspects, factors = emphasis.shape
+    width = padded(aspects)
+    by_factor = np.zeros((factors, width), np.float32)
+    by_factor[:, :aspects] = emphasis.T
+    return Pair(
+        np.empty(width, np.float32),
+        np.empty(width, np.float32),
+        np.empty(factors, np.float32),
+        by_factor,
+        (np.arange(width) < aspects).astype(np.float32),
+        tuple(range(factors // LANES)),
+        tuple(range(width // LANES)),
+    )
+
+
+def rate(parameters: Parameters, user_rows: Int32Array, item_rows: Int32Array) -> Ratings:
+    """Work out Eq. 2, 4 and 5 for each pair of rows."""
+    pair = room_for_pair(parameters.emphasis)
+    weights, by_aspect = np.empty((2, len(user_rows), len(pair.real)), np.float32)
+    ratings = Ratings(weights, by_aspect, np.empty(len(user_rows), np.float32))
+    _rate(parameters, user_rows, item_rows, pair, ratings)
+    return ratings
+
+
+@kernel
+def _rate(
+    parameters: Parameters, users: Int32Array, items: Int32Array, pair: Pair, ratings: Ratings
+) -> None:
+    for index in range(len(users)):
+        ratings.overall[index] = rate_pair(parameters, users[index], items[index], pair)
+        for at in range(0, LANES * len(pair.aspect_vectors), LANES):
+            store(ratings.weights, (index, at), load(pair.weights, at))
+            store(ratings.by_aspect, (index, at), load(pair.by_aspect, at))
+
+
+@hot
+def rate_pair(parameters: Parameters, user: int, item: int, pair: Pair) -> float:
+    """Fill in `pair`, and return r̂_um."""
+    users, items = parameters.users, parameters.items
+    factors, aspects = LANES * len(pair.factor_vectors), LANES * len(pair.aspect_vectors)
+    for at in range(0, factors, LANES):
+        store(pair.products, at, load(users.factors, (user, at)) * load(items.factors, (item, at)))
+    biases = users.factors[np.uint32(user), BIAS] + items.factors[np.uint32(item), BIAS]
+    mass = weighted = spread(0.0)
+    for at in range(0, aspects, LANES):
+        odd, even = load(parameters.offsets, (item, at)), spread(biases)
+        for factor in range(0, factors, 2):  # two sums, so that neither waits for the other
+            even += load(pair.emphasis_by_factor, (factor, at)) * pair.products[factor]
+            odd += load(pair.emphasis_by_factor, (factor + 1, at)) * pair.products[factor + 1]
+        interest = load(users.aspects, (user, at)) + load(items.aspects, (item, at))
+        weights = exp(interest) * load(pair.real, at)
+        store(pair.by_aspect, at, odd + even)
+        store(pair.weights, at, weights)
+        mass += weights
+        weighted += weights * (odd + even)
+    share = np.float32(1) / total(mass)
+    for at in range(0, aspects, LANES):
+        store(pair.weights, at, load(pair.weights, at) * share)
+    return total(weighted) * share  # type: ignore[no-any-return]
