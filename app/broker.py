@@ -21,8 +21,11 @@ def celery_app(settings: Settings) -> Any:
         broker_transport_options={
             "global_keyprefix": settings.redis_prefix,
             "socket_connect_timeout": 2,
+            "socket_timeout": 5,
         },
         broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        worker_enable_remote_control=False,
         task_ignore_result=True,
         task_publish_retry=False,
     )
@@ -30,24 +33,26 @@ def celery_app(settings: Settings) -> Any:
 
 
 class Broker:
-    """Sends in the background, so that no write waits for Redis or fails with it."""
+    """Sends each job to its queue. Workers find by themselves those that do not get there."""
 
     def __init__(self, settings: Settings) -> None:
         self._celery = celery_app(settings)
         self._sender = ThreadPoolExecutor(1, "broker")
 
     def announce(self, queue_by_job: Mapping[int, str]) -> None:
-        """Send each job to its queue. Workers find those that get lost by themselves."""
-        self._sender.submit(self._send, queue_by_job)
+        """Send in the background, so that no write waits for Redis or fails with it."""
+        self._sender.submit(self.send, queue_by_job)
+
+    def send(self, queue_by_job: Mapping[int, str]) -> None:
+        """Send now, and try only once."""
+        try:
+            with self._celery.connection_for_write() as connection:
+                connection.ensure_connection(max_retries=0)
+                for job_id, queue in queue_by_job.items():
+                    self._celery.send_task(TASK, (job_id,), queue=queue, connection=connection)
+        except Exception as error:
+            log.warning("Jobs wait until Redis is back: %s", error)
 
     def close(self) -> None:
         """Finish sending."""
         self._sender.shutdown()
-        self._celery.close()
-
-    def _send(self, queue_by_job: Mapping[int, str]) -> None:
-        try:
-            for job_id, queue in queue_by_job.items():
-                self._celery.send_task(TASK, (job_id,), queue=queue)
-        except Exception as error:
-            log.warning("Jobs wait until Redis is back: %s", error)

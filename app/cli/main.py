@@ -3,15 +3,28 @@
 Each command imports what it needs inside its function, so that `jmars --help` is instant.
 """
 
+import signal
 import sys
 
 import typer
 
+from app.cli.export import export
+from app.cli.import_ import import_
+from app.cli.keys import keys
 from app.cli.migrate import migrate
+from app.cli.models import models
+from app.cli.train import train
+from app.cli.worker import worker
 from app.errors import JmarsError
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+cli.command("import")(import_)
+cli.command()(export)
+cli.command()(train)
+cli.command()(worker)
 cli.command()(migrate)
+cli.add_typer(models, name="models")
+cli.add_typer(keys, name="keys")
 
 
 @cli.callback()
@@ -21,6 +34,8 @@ def jmars() -> None:
 
 def main() -> None:
     """Run a command. An error that the user can act on is one sentence and exit status 1."""
+    # Unwind on SIGTERM as on Ctrl-C, so that workers are stopped and temporary files removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         cli(prog_name="jmars")
     except (JmarsError, OSError) as error:

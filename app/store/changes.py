@@ -22,7 +22,8 @@ Kind = Literal[
     "keys",
     "scale",
 ]
-NEED_FOLDING: tuple[Kind, ...] = ("review", "bulk", "item", "user", "model")
+DATA_KINDS: tuple[Kind, ...] = ("review", "bulk", "item", "user")
+NEED_FOLDING: tuple[Kind, ...] = (*DATA_KINDS, "model")
 
 
 class Change(NamedTuple):
@@ -45,3 +46,9 @@ def log_changes(connection: sa.Connection, new: Sequence[Change]) -> int:
 def last_position(connection: sa.Connection) -> int:
     """Return the position of the newest change, or 0."""
     return connection.scalar(sa.select(sa.func.max(changes.c.position))) or 0
+
+
+def data_changed_since(connection: sa.Connection, position: int) -> bool:
+    """Say whether any review, item or user has changed after a position."""
+    later = sa.exists().where(changes.c.position > position, changes.c.kind.in_(DATA_KINDS))
+    return bool(connection.scalar(later.select()))

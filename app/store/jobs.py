@@ -32,6 +32,7 @@ class Job:
     progress: float
     losses: list[float] | None
     attempts: int
+    worker: str | None
     leased_until: datetime | None
     created_at: datetime
     started_at: datetime | None
@@ -78,10 +79,10 @@ def list_jobs(
     return [Job(**row._asdict()) for row in rows]
 
 
-def unfinished_jobs(connection: sa.Connection) -> list[Job]:
-    """Return the queued and running jobs, oldest first."""
+def unfinished_jobs(connection: sa.Connection, queue: Queue) -> list[Job]:
+    """Return the running and queued jobs of a queue, oldest first."""
     query = jobs.select().where(jobs.c.status.in_(UNFINISHED)).order_by(jobs.c.id)
-    return [Job(**row._asdict()) for row in connection.execute(query)]
+    return [Job(**row._asdict()) for row in connection.execute(query) if QUEUES[row.kind] == queue]
 
 
 def cancel_job(connection: sa.Connection, job_id: int) -> Job:

@@ -113,6 +113,7 @@ jobs = sa.Table(
     sa.Column("progress", sa.Double, nullable=False, server_default="0"),
     sa.Column("losses", Json),
     sa.Column("attempts", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("worker", sa.Text),  # host:pid of the latest attempt
     sa.Column("leased_until", Moment),
     sa.Column("created_at", Moment, nullable=False, default=now),
     sa.Column("started_at", Moment),
@@ -124,6 +125,7 @@ models = sa.Table(
     "models",
     metadata,
     sa.Column("version", sa.Integer, primary_key=True),
+    sa.Column("job_id", Long, nullable=False),
     sa.Column("digest", sa.Text),  # of the bundle; null until its last chunk is stored
     sa.Column("size", sa.BigInteger, nullable=False),
     sa.Column("settings", Json, nullable=False),

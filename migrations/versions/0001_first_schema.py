@@ -53,6 +53,7 @@ def upgrade() -> None:
         sa.Column("progress", sa.Double, server_default="0", nullable=False),
         sa.Column("losses", sa.JSON),
         sa.Column("attempts", sa.Integer, server_default="0", nullable=False),
+        sa.Column("worker", sa.Text),
         sa.Column("leased_until", sa.DateTime),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.Column("started_at", sa.DateTime),
@@ -76,6 +77,7 @@ def upgrade() -> None:
     op.create_table(
         "models",
         sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("job_id", LONG, nullable=False),
         sa.Column("digest", sa.Text),
         sa.Column("size", sa.BigInteger, nullable=False),
         sa.Column("settings", sa.JSON, nullable=False),

@@ -1,0 +1,26 @@
+"""`jmars worker`."""
+
+import signal
+from typing import Annotated, Literal
+
+import typer
+
+
+def worker(
+    queue: Annotated[
+        Literal["training", "fold_in"] | None,
+        typer.Option(help="Serve only this queue. Imports are in the training queue."),
+    ] = None,
+) -> None:
+    """Run jobs until stopped: a Celery worker for each queue."""
+    from app.runner import ALL_QUEUES, running_workers
+    from app.settings import load_settings
+    from app.store.database import open_database
+
+    settings = load_settings()
+    open_database(settings).close()
+    queues = [queue] if queue else ALL_QUEUES
+    source = "Redis" if settings.redis_url else "the database (JMARS_REDIS_URL is not set)"
+    with running_workers(settings, queues, "INFO"):
+        typer.echo(f"Taking {' and '.join(queues)} jobs from {source}.")
+        signal.pause()
