@@ -34,15 +34,15 @@ class Documents(NamedTuple):
 
     def by_document(self) -> csr_array[np.float64]:
         """Count each word in each document, whatever its aspect."""
-        return sum_rows(self.counts, np.arange(self.size).repeat(self.aspects), self.size)
+        return _sum_rows(self.counts, np.arange(self.size).repeat(self.aspects), self.size)
 
     def by_aspect(self) -> Float64Array:
         """Count each word under each aspect, over all documents."""
         aspects = np.tile(np.arange(self.aspects), self.size)
-        return sum_rows(self.counts, aspects, self.aspects).toarray()
+        return _sum_rows(self.counts, aspects, self.aspects).toarray()
 
 
-def sum_rows(
+def _sum_rows(
     rows: csr_array[np.float64], groups: NDArray[np.integer], size: int
 ) -> csr_array[np.float64]:
     """Add up the rows of each group."""

@@ -82,8 +82,8 @@ def fit(
 
 def blank_model(documents: Documents, stars: Float64Array, settings: Settings) -> Regression:
     """Return the model that gives every aspect the mean rating and knows no word's weight."""
-    if not documents.size:
-        raise ValueError("there are no documents to learn from")
+    if not len(stars):
+        raise ValueError("there are no ratings to learn from")
     aspects = documents.aspects
     intercepts = LINKS[settings.reading.link].score(np.full(aspects, stars.mean()))
     noise = _noise(float(stars.var()) * len(stars), len(stars))

@@ -41,7 +41,7 @@ class Regression(NamedTuple):
     scale: Scale
 
     def predict(self, documents: Documents, overall: Float64Array | None = None) -> Prediction:
-        """Rate aspects from the text alone. Overall ratings, if given, inform only the weights."""
+        """Rate aspects from the text alone. Overall ratings (NaN for none) inform the weights."""
         self.check(documents)
         evidence = Evidence(documents, self.reading, self.affinities)
         scores = evidence.scores(self.lexicon.weights)
@@ -69,6 +69,7 @@ class Regression(NamedTuple):
             weights = softmax(self.prior.mean + emphasis)
         else:
             gaps = ratings - rescale(overall, self.scale, STARS)[:, None]
+            gaps[np.isnan(overall)] = 0  # which leaves only the prior
             weights = WeightLoss(self.prior, gaps, emphasis).minimise(WEIGHT_STOPPING).weights
         ratings = rescale(ratings, STARS, self.scale)
         return Prediction(ratings.clip(*self.scale) if self.reading.clipped else ratings, weights)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from models_core.arrays import BoolArray, Float64Array, Int64Array
 from models_core.aspects.seeds import Seed
@@ -16,11 +16,14 @@ _SIGNIFICANT = 10.83  # chi-square with one degree of freedom, at p = 0.001
 
 
 class Bootstrapping(NamedTuple):
-    """The paper's settings."""
+    """How keywords grow. All but the last setting are the paper's."""
 
     rounds: int = 10
     words_per_round: int = 5  # for each aspect
     rarest: int = 11  # a keyword must be in this many assigned sentences
+    # A keyword must be this many times as common in the sentences of an aspect's seeds as in the
+    # rest. Without it aspects drift: price, included, breakfast, buffet, sushi.
+    anchoring: float = 3.0
 
 
 class Segmentation(NamedTuple):
@@ -66,21 +69,24 @@ def segment(
     """Assign sentences by their keywords, and grow the keywords from the sentences, in turn."""
     keywords = [list(words) for words in seeds]
     by_word = sentences.counts.tocsc()
-    present = (by_word > 0).astype(np.float32).T
-    for round_ in range(settings.rounds + 1):
-        hits: Float64Array = np.stack([by_word[:, words].sum(axis=1) for words in keywords], axis=1)
-        assigned = (hits > 0) & (hits == hits.max(axis=1, keepdims=True))  # a tie goes to all
-        columns = np.column_stack([assigned, assigned.any(axis=1)])
-        *with_word, seen = (present @ columns.astype(np.float32)).T.astype(np.float64)
-        *sizes, total = columns.sum(axis=0)
-        association = chi_square(np.array(with_word), seen, np.array(sizes), total)
-        if round_ == settings.rounds:
-            break
-        found = _best_new(association * (seen >= settings.rarest), keywords, settings)
+    present = (sentences.counts > 0).astype(np.float32).T
+    hits = _hits(by_word, keywords)
+    table = _tabulate(present, hits)
+
+    # Rates are compared by cross-multiplying, since an aspect may have no sentence, or all of them.
+    sizes = table.assigned.sum(axis=0)[:, None]
+    elsewhere = present.sum(axis=1) - table.together
+    anchored = table.together * (len(hits) - sizes) >= settings.anchoring * elsewhere * sizes
+
+    for _ in range(settings.rounds):
+        eligible = anchored & (table.with_word >= settings.rarest)
+        found = _best_new(table.association * eligible, keywords, settings.words_per_round)
         if not any(found):
             break
         keywords = [old + new for old, new in zip(keywords, found, strict=True)]
-    return Segmentation(keywords, assigned, association)
+        hits += _hits(by_word, found)
+        table = _tabulate(present, hits)
+    return Segmentation(keywords, table.assigned, table.association)
 
 
 def chi_square(
@@ -106,13 +112,39 @@ def hreviews(sentences: Sentences, assigned: BoolArray, items: Int64Array, size:
     return Documents(summing @ sentences.counts, assigned.shape[1])
 
 
-def _best_new(
-    association: Float64Array, keywords: list[list[int]], settings: Bootstrapping
-) -> list[list[int]]:
+def telling_words(segmentation: Segmentation, most: int) -> Int64Array:
+    """Return the words that are most tied to some aspect, the strongest first."""
+    strengths = segmentation.association.max(axis=0)
+    return np.argsort(-strengths, kind="stable")[:most]
+
+
+class _Table(NamedTuple):
+    """Assigned sentences, and how words fall among them."""
+
+    assigned: BoolArray
+    together: Float64Array
+    with_word: Float64Array
+    association: Float64Array
+
+
+def _hits(by_word: csc_array[np.float64], keywords: list[list[int]]) -> Float64Array:
+    """Count each aspect's keywords in each sentence."""
+    return np.array([by_word[:, words].sum(axis=1) for words in keywords]).T
+
+
+def _tabulate(present: csc_array[np.float32], hits: Float64Array) -> _Table:
+    assigned = (hits > 0) & (hits == hits.max(axis=1, keepdims=True))  # a tie goes to all
+    columns = np.column_stack([assigned, assigned.any(axis=1)])
+    counts = np.asarray(present @ columns.astype(np.float32), np.float64).T
+    sizes = columns.sum(axis=0)
+    association = chi_square(counts[:-1], counts[-1], sizes[:-1], sizes[-1])
+    return _Table(assigned, counts[:-1], counts[-1], association)
+
+
+def _best_new(association: Float64Array, keywords: list[list[int]], most: int) -> list[list[int]]:
     """Choose each aspect's next keywords. A word joins only the aspect that it suits best."""
-    scores = np.where(association == association.max(axis=0), association, 0)
-    scores[:, [word for words in keywords for word in words]] = 0
-    best = np.argsort(-scores, axis=1, kind="stable")[:, : settings.words_per_round]
-    return [
-        words[row[words] > _SIGNIFICANT].tolist() for row, words in zip(scores, best, strict=True)
-    ]
+    best_aspects = association.argmax(axis=0)
+    scores = association.max(axis=0)
+    scores[[word for words in keywords for word in words]] = 0
+    ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > _SIGNIFICANT)]
+    return [ranked[best_aspects[ranked] == a][:most].tolist() for a in range(len(keywords))]
