@@ -1,0 +1,1 @@
+"""Candidate scores and their blend."""
