@@ -1,7 +1,7 @@
 """Settings, read from `JMARS_*` environment variables. docs/settings.md describes each."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
@@ -20,6 +20,9 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(None, repr=False)
     redis_prefix: str = "jmars:"
     admin_key: str | None = Field(None, repr=False)
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
 
     max_import_bytes: PositiveInt = 2 * 1024**3
 

@@ -1,0 +1,24 @@
+# Needs only Python 3.11 or later. Without uv on the PATH, it is fetched into .uv/.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.uv/bin/uv)
+RUN := "$(UV)" run --frozen
+FETCHED_UV := $(filter .uv/bin/uv,$(UV))
+
+.PHONY: demo test lint
+
+demo: $(FETCHED_UV)
+	$(RUN) --no-dev jmars demo $(ARGS)
+
+test: $(FETCHED_UV)
+	$(RUN) pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+
+lint: $(FETCHED_UV)
+	"$(UV)" lock --check
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+.uv/bin/uv:
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet --disable-pip-version-check uv
