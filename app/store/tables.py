@@ -163,6 +163,7 @@ uploads = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("name", sa.Text, nullable=False),
+    sa.Column("options", Json, nullable=False),
     sa.Column("job_id", sa.ForeignKey("jobs.id", ondelete="CASCADE")),  # null while it arrives
     sa.Column("created_at", Moment, nullable=False, default=now),
     sqlite_autoincrement=True,

@@ -150,6 +150,7 @@ def upgrade() -> None:
         "uploads",
         sa.Column("id", sa.Integer, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
+        sa.Column("options", sa.JSON, nullable=False),
         sa.Column("job_id", LONG),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], ondelete="CASCADE"),

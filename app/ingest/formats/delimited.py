@@ -1,0 +1,116 @@
+"""CSV, TSV and their kin. A stray quote costs at most its own row."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+import polars as pl
+
+from app.errors import InvalidError
+from app.ingest.formats.header import SEARCHED_ROWS, Header, find_header
+from app.ingest.formats.table import CHUNK_ROWS, Damage, Table, check_shape, distinct_names
+from app.ingest.formats.text import lines_of
+
+SEPARATORS = "\t;,|"
+MAX_REREADS = 20  # times the file's length; unbounded, unclosed quotes would take quadratic time
+
+csv.field_size_limit(2**31 - 1)  # long cells are refused later, by row and with a cause
+
+
+def read_delimited(name: str, text: str, mapped: Collection[str]) -> Table:
+    """Read the table below the header, with the separator that makes most sense of it."""
+    head = list(islice(lines_of(text), SEARCHED_ROWS))
+    layouts = {separator: _layout(head, separator, mapped) for separator in SEPARATORS}
+    separator = max(layouts, key=lambda separator: layouts[separator][0])
+    _, header, skipped, names = layouts[separator]
+    check_shape(0, header.width)
+
+    rows = _Rows(text, separator, header.width, skipped)
+    schema = dict.fromkeys(distinct_names(names), pl.String)
+    chunks, stream = [pl.DataFrame(schema=schema)], iter(rows)
+    while chunk := list(islice(stream, CHUNK_ROWS)):
+        check_shape(len(rows.starts), header.width)
+        chunks.append(pl.DataFrame(list(zip(*chunk, strict=True)), schema, orient="col"))
+    return Table(
+        name, pl.concat(chunks), pl.Series(rows.starts, dtype=pl.Int64), "line", rows.damage
+    )
+
+
+def _layout(
+    head: list[str], separator: str, mapped: Collection[str]
+) -> tuple[tuple[int, int, int], Header, int, list[str]]:
+    """Return how well the separator fits, the header, the lines up to its end, and its names."""
+    reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
+    rows, ends = zip(*((row, reader.line_num) for row in reader), strict=True)
+    header = find_header(rows, mapped)
+    full_rows = sum(len(row) == header.width > 1 for row in rows)
+    fit = (header.known_names, full_rows, header.width)
+    if header.row is None:
+        return fit, header, 0, [""] * header.width
+    return fit, header, ends[header.row], rows[header.row]
+
+
+class _Rows:
+    """Rows of `width` cells. After a quoting fault, reading resumes on the fault's second line."""
+
+    def __init__(self, text: str, separator: str, width: int, skipped: int) -> None:
+        self.starts: list[int] = []
+        self.damage: list[Damage] = []
+        self._unread = islice(lines_of(text), skipped, None)
+        self._given_back: deque[str] = deque()
+        self._taken: list[str] = []
+        self._line = skipped + 1
+        self._separator, self._width = separator, width
+        self._patience = MAX_REREADS * len(text)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        while (row := self._next_row()) is not None:
+            if len(row) > self._width and "".join(row[self._width :]).strip():
+                cause = f"{len(row)} cells, where the header has {self._width}"
+                self.damage.append(Damage(self._line, cause, "".join(self._taken)))
+            elif row:
+                self.starts.append(self._line)
+                yield row[: self._width] + [""] * (self._width - len(row))
+            self._line += len(self._taken)
+            self._taken.clear()
+
+    def _next_row(self) -> list[str] | None:
+        lines = iter(self._take_line, "")
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+        try:
+            row = next(reader, None)
+        except csv.Error:
+            return self._first_line_alone()
+        ran_on = row is not None and len(row) != self._width and len(self._taken) > 1
+        if ran_on and len(self._split_loosely(self._taken[0])) == self._width:
+            return self._first_line_alone()
+        return row
+
+    def _take_line(self) -> str:
+        line = self._given_back.popleft() if self._given_back else next(self._unread, "")
+        self._taken.append(line)
+        return line
+
+    def _first_line_alone(self) -> list[str]:
+        self._patience -= sum(map(len, self._taken))
+        if self._patience < 0:
+            raise InvalidError(f"too many quotes are never closed, as on line {self._line}")
+        self._given_back.extendleft(reversed(self._taken[1:]))
+        del self._taken[1:]
+        return self._split_loosely(self._taken[0])
+
+    def _split_loosely(self, line: str) -> list[str]:
+        """Split a line in which some quotes are part of the text."""
+        separator = re.escape(self._separator)
+        line = line.rstrip("\r\n") + self._separator
+        for quoted in (".*?", '(?:[^"]|"")*+'):  # with bare quotes inside; with only doubled ones
+            cell = re.compile(f' *+"({quoted})" *+{separator}|([^{separator}]*+){separator}')
+            row = [
+                found[2] if found[1] is None else re.sub(r'["\\]"', '"', found[1])
+                for found in islice(cell.finditer(line), 2 * self._width)
+            ]
+            if len(row) == self._width:
+                break
+        return row

@@ -1,0 +1,55 @@
+"""What a user can say about their files, on the command line or with an upload."""
+
+import math
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.errors import InvalidError
+from app.ingest.dates import DateOrder
+from models_core.reviews import Scale
+
+
+class ImportOptions(BaseModel):
+    """The options of `jmars import`, under the same names."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    map: list[str] = Field([], description="FIELD=COLUMN, by name or by position from 1.")
+    item_map: list[str] = Field([], description="The same, for the catalogue's columns.")
+    marks: list[str] = Field([], description="Columns of aspect marks, as COLUMN or ASPECT=COLUMN.")
+    item_id: str | None = Field(None, description="The item that every review is about.")
+    user_id: str | None = Field(None, description="The user who wrote every review.")
+    anonymous: list[str] = Field([], description="Further author names that stand for nobody.")
+    scale: str | None = Field(None, description="The files' rating scale, as MIN:MAX.")
+    convert: bool = Field(False, description="Convert ratings from `scale` to the store's scale.")
+    widen: bool = Field(False, description="Stretch the store's scale to cover `scale`.")
+    date_order: DateOrder | None = Field(None, description="How to read 01/02/2024.")
+    catalogue: bool = Field(False, description="The file lists items, whatever it looks like.")
+    dry_run: bool = Field(False, description="Report what would happen, and write nothing.")
+
+    @property
+    def mark_columns(self) -> list[str]:
+        """`marks`, with lists such as "rooms,service" taken apart."""
+        return [entry.strip() for entries in self.marks for entry in entries.split(",")]
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Every column that an option refers to."""
+        pairs = [*self.map, *self.item_map, *self.mark_columns]
+        return [pair.split("=", 1)[-1] for pair in pairs]
+
+
+def parse_scale(text: str) -> Scale:
+    """Read MIN:MAX."""
+    try:
+        low, high = map(float, text.split(":"))
+    except ValueError:
+        low = high = math.nan
+    if not -1e6 <= low < high <= 1e6:
+        raise InvalidError(f"A scale is written MIN:MAX, such as 1:5, not {text[:40]!r}.")
+    return Scale(low, high)
+
+
+def scale_flag(scale: Scale) -> str:
+    """Write MIN:MAX."""
+    return f"{scale.low:.15g}:{scale.high:.15g}"

@@ -1,0 +1,74 @@
+"""Settle the scale of an import: state it, recognise it, or convert to the store's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from app.errors import InvalidError
+from app.ingest.cells import EXPORTED
+from app.ingest.options import ImportOptions, parse_scale, scale_flag
+from app.ingest.review_rows import ReviewRows
+from app.ingest.scales import Ratings, other_scale, scale_out_of, usual_scale
+from models_core.reviews import Scale
+
+
+def settle_scale(
+    tables: Sequence[ReviewRows], options: ImportOptions, stored: Scale | None
+) -> tuple[Scale | None, list[ReviewRows]]:
+    """Return the store's scale after the import, and the tables with their ratings on it."""
+    stated = parse_scale(options.scale) if options.scale else None
+    if (options.convert or options.widen) and not stated:
+        raise InvalidError("--convert and --widen need the files' own scale: add --scale MIN:MAX.")
+    scale = stored or stated or _first_scale(tables)
+    if scale is None:
+        return None, list(tables)
+    if stated and options.convert:
+        return scale, [_converted(rows, stated, scale) for rows in tables]
+    if stated and options.widen:
+        return Scale(min(stated.low, scale.low), max(stated.high, scale.high)), list(tables)
+    for rows in tables:
+        own = stated or _exported_scale(rows) or other_scale(_ratings(rows), rows.out_of, scale)
+        if own and not (scale.low <= own.low and own.high == scale.high):
+            raise _mismatch(rows.source.table.name, own, scale)
+    return scale, list(tables)
+
+
+def _ratings(rows: ReviewRows) -> Ratings:
+    return rows.frame["rating"].to_numpy()
+
+
+def _exported_scale(rows: ReviewRows) -> Scale | None:
+    cells = rows.source.table.cells
+    return parse_scale(cells[EXPORTED][0] or "") if EXPORTED in cells.columns else None
+
+
+def _first_scale(tables: Sequence[ReviewRows]) -> Scale | None:
+    ratings = np.concatenate([np.empty(0), *map(_ratings, tables)])
+    if not len(ratings):
+        return None
+    first = tables[0]
+    written = scale_out_of(first.out_of, ratings) if first.out_of else None
+    if scale := _exported_scale(first) or written or usual_scale(ratings):
+        return scale
+    raise InvalidError(
+        f"Ratings from {ratings.min():g} to {ratings.max():g} are on no usual scale; "
+        "check the rating column, or state the scale with --scale MIN:MAX."
+    )
+
+
+def _converted(rows: ReviewRows, own: Scale, stored: Scale) -> ReviewRows:
+    share = (pl.col("rating") - own.low) / (own.high - own.low)
+    rating = (stored.low + share * (stored.high - stored.low)).round(9)
+    rows.source.notes.append(
+        f"ratings are converted from {scale_flag(own)} to {scale_flag(stored)}"
+    )
+    return rows._replace(frame=rows.frame.with_columns(rating=rating))
+
+
+def _mismatch(name: str, own: Scale, stored: Scale) -> InvalidError:
+    return InvalidError(
+        f"{name} is rated on {scale_flag(own)}, but the store on {scale_flag(stored)}; "
+        f"convert its ratings with --scale {scale_flag(own)} --convert, "
+        f"or take them as they are with --scale {scale_flag(own)} --widen."
+    )

@@ -1,0 +1,131 @@
+"""Read the cells of a table of reviews into typed columns."""
+
+import json
+from collections import Counter
+from typing import NamedTuple
+
+import polars as pl
+
+from app.errors import InvalidError
+from app.ingest.cells import EXPORTED, read_cells, totals_rows
+from app.ingest.dates import DateOrder, possible_orders, read_date
+from app.ingest.formats.json_ import json_object
+from app.ingest.numbers import MISSING, read_rating
+from app.ingest.options import ImportOptions
+from app.ingest.sources import Source
+
+PLACEHOLDER_AUTHORS = (
+    r"^(?:an? )?(?:anonymous(?: user| customer| reviewer)?|anon\.?|guest|unknown|customer|user"
+    r"|(?:google|facebook|yelp|amazon|kindle|etsy|verified) (?:user|customer|buyer|purchaser)"
+    r"|tripadvisor (?:member|reviewer)|\[?deleted\]?(?: user)?|n/a|nan|none|null|\\n|-+)$"
+)
+LARA_OVERALL = "Ratings.Overall"  # where 0 and -1 stand for no rating
+MOMENT = pl.Datetime("us", "UTC")
+
+
+class ReviewRows(NamedTuple):
+    """A table's readable reviews."""
+
+    source: Source
+    frame: pl.DataFrame  # `row`, then the fields of `Review`, with aspect marks as JSON
+    out_of: float | None  # if ratings are written like "4/5"
+
+
+def read_reviews(source: Source, options: ImportOptions) -> ReviewRows:
+    """Read every field, and reject the rows in which one cannot be read."""
+    totals = totals_rows(source.table.cells, source.columns.fields.get("text"))
+    source.reject(totals, "a row of totals, not a review")
+    item_ids = source.column("item_id")
+    if options.item_id is not None:
+        item_ids = item_ids.fill_null(options.item_id)
+    ratings, out_of = _ratings(source)
+    source.reject(item_ids.is_null(), "no item_id")
+    fields = {
+        "item_id": item_ids,
+        "rating": ratings,
+        "user_id": _authors(source, options),
+        "text": source.column("text").fill_null(""),
+        "title": source.column("title").fill_null(""),
+        "created_at": _dates(source, options.date_order),
+        "review_id": source.column("review_id"),
+        "aspect_ratings": _marks(source, signed=bool((ratings < 0).any())),
+    }
+    return ReviewRows(source, source.accepted(fields), out_of)
+
+
+def _present(cells: pl.Series, *absent: str) -> pl.Series:
+    return cells.set(cells.str.to_lowercase().is_in([*MISSING, *absent]).fill_null(False), None)
+
+
+def _ratings(source: Source) -> tuple[pl.Series, float | None]:
+    cells = source.column("rating")
+    cells = _present(cells, *(("0", "0.0", "-1") if cells.name == LARA_OVERALL else ()))
+    values = read_cells(cells, lambda cell: (r := read_rating(cell)) and r.value, pl.Float64())
+    tops = read_cells(cells, lambda cell: (r := read_rating(cell)) and r.out_of, pl.Float64())
+    source.reject(cells.is_null(), "no rating")
+    source.reject(values.is_null(), "the rating {} is not a number", cells.fill_null(""))
+    if tops.null_count() == len(tops):
+        return values, None
+    [(out_of, _)] = Counter(tops.drop_nulls()).most_common(1)
+    source.reject(tops != out_of, f"the rating {{}} is not out of {out_of:g}, as most are", cells)
+    return values, out_of
+
+
+def _authors(source: Source, options: ImportOptions) -> pl.Series:
+    authors = source.column("user_id")
+    if options.user_id is not None:
+        return authors.fill_null(options.user_id)
+    names = authors.str.to_lowercase()
+    nobody = names.is_in([name.strip().lower() for name in options.anonymous])
+    if EXPORTED not in source.table.cells.columns:
+        nobody |= names.str.contains(PLACEHOLDER_AUTHORS)
+    if nobody.any():
+        source.notes.append(f"{nobody.sum():,} with a placeholder for an author are anonymous")
+    return authors.set(nobody.fill_null(False), None)
+
+
+def _dates(source: Source, order: DateOrder | None) -> pl.Series:
+    cells = _present(source.column("created_at"), "0", "-1", "0000-00-00", "0000-00-00 00:00:00")
+    order = order or _date_order(cells)
+    dates = read_cells(cells, lambda cell: read_date(cell, order), MOMENT)
+    if dates.null_count() == len(dates) > cells.null_count():
+        source.notes.append(f"no value of {cells.name!r} reads as a date, so it is not stored")
+        del source.columns.fields["created_at"]
+    else:
+        source.reject(dates.is_null() & cells.is_not_null(), "the date {} cannot be read", cells)
+    return dates
+
+
+def _date_order(cells: pl.Series) -> DateOrder:
+    shown, doubtful = possible_orders(cells.drop_nulls().unique(maintain_order=True))
+    if len(shown) > 1 or (doubtful and not shown):
+        doubt = "both day and month come first" if shown else f"{doubtful!r} can be read two ways"
+        raise InvalidError(
+            f"in {cells.name!r}, {doubt}; add --date-order day-first or --date-order month-first"
+        )
+    return shown.pop() if shown else "day-first"
+
+
+def _marks(source: Source, *, signed: bool) -> pl.Series:
+    """Gather a row's marks into one JSON object. Unless ratings are signed, -1 is no mark."""
+    cells = source.column("aspect_ratings")
+    if source.columns.marks:
+        by_aspect = source.table.cells.select(
+            pl.col(column).alias(aspect) for aspect, column in source.columns.marks.items()
+        )
+        cells = by_aspect.to_struct().struct.json_encode()
+    absent = MISSING if signed or not source.columns.marks else MISSING | {"-1", "-1.0"}
+
+    def read(cell: str) -> str | None:
+        if (given := json_object(cell)) is None:
+            return None
+        marks = {
+            aspect: mark if isinstance(mark, float) else (r := read_rating(str(mark))) and r.value
+            for aspect, mark in given.items()
+            if str(mark).lower() not in absent
+        }
+        return None if None in marks.values() else json.dumps(marks)
+
+    marks = read_cells(cells, read, pl.String())
+    source.reject(marks.is_null() & cells.is_not_null(), "an aspect mark is not a number")
+    return marks.replace("{}", None)

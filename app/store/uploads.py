@@ -1,0 +1,60 @@
+"""Uploaded files, kept in chunks until their import job ends, since hosts share no disk."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from app.errors import ConflictError, NotFoundError
+from app.store import jobs
+from app.store.tables import upload_chunks, uploads
+
+
+class Upload(NamedTuple):
+    """A file that waits to be imported. Its options may name a user, so they go when it does."""
+
+    id: int
+    name: str
+    options: dict[str, Any]
+
+
+def begin_upload(connection: sa.Connection, name: str, options: Mapping[str, Any]) -> int:
+    """Add an upload that has no content yet, and return its id."""
+    row = uploads.insert().values(name=name, options=dict(options))
+    upload_id: int = connection.execute(row.returning(uploads.c.id)).scalar_one()
+    return upload_id
+
+
+def add_chunk(connection: sa.Connection, upload_id: int, part: int, data: bytes) -> None:
+    """Store the next part of the file."""
+    connection.execute(upload_chunks.insert().values(upload_id=upload_id, part=part, data=data))
+
+
+def finish_upload(connection: sa.Connection, upload_id: int) -> int:
+    """Queue the import of a file that is whole, and return the job's id."""
+    job_id = jobs.enqueue(connection, "import", {})
+    connection.execute(uploads.update().where(uploads.c.id == upload_id).values(job_id=job_id))
+    return job_id
+
+
+def upload_of(connection: sa.Connection, job_id: int) -> Upload:
+    """Return the file that a job is to import."""
+    query = sa.select(*uploads.c[Upload._fields]).where(uploads.c.job_id == job_id)
+    if row := connection.execute(query).first():
+        return Upload(*row)
+    raise NotFoundError(f"Job {job_id} has no uploaded file.")
+
+
+def read_chunks(connection: sa.Connection, upload_id: int) -> Iterator[bytes]:
+    """Yield the file's parts in order, holding one at a time."""
+    query = sa.select(upload_chunks.c.data).where(upload_chunks.c.upload_id == upload_id)
+    return connection.scalars(query.order_by(upload_chunks.c.part).execution_options(yield_per=1))
+
+
+def require_none_waiting(connection: sa.Connection) -> None:
+    """Refuse to erase a user while a file that may name them waits to bring them back."""
+    if job_id := connection.scalar(sa.select(sa.func.min(uploads.c.job_id))):
+        raise ConflictError(
+            f"Import job {job_id} holds a file that may name this user: "
+            "try again once it has ended, or cancel it."
+        )
