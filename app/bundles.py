@@ -4,6 +4,7 @@ In the database a bundle is one uncompressed ZIP file in chunks. On disk it is a
 that file's SHA-256, so a restored or different database can never be served a stale one.
 """
 
+import fcntl
 import hashlib
 import shutil
 from collections.abc import Iterator
@@ -11,9 +12,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, TYPE_CHECKING
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
-from app.errors import UnavailableError
+from app.errors import ConflictError, UnavailableError
 from app.store import models
 from app.store.database import Database
 
@@ -21,10 +22,9 @@ if TYPE_CHECKING:
     from models_core.model import Model
 
 
-class DamagedBundleError(UnavailableError):
+class DamagedBundleError(ConflictError):
     """A stored bundle is not what its training wrote."""
 
-    status = 409
     problem = "damaged-bundle"
 
 
@@ -33,21 +33,17 @@ def load_model(database: Database, version: int) -> "Model":
     from models_core.bundle import BundleError, read_bundle  # imports numba, which is slow
 
     with database.read() as connection:
-        folder = _cache(database) / models.get_model(connection, version).digest
-    with suppress(BundleError):
-        return read_bundle(folder)
-    shutil.rmtree(folder, ignore_errors=True)
-    with (
-        _fetched(database, version) as archive,
-        TemporaryDirectory(prefix=f"{folder.name}.", dir=folder.parent) as partial,
-    ):
-        ZipFile(archive).extractall(unpacked := Path(partial, "bundle"))
-        with suppress(OSError):  # another process was quicker
-            unpacked.rename(folder)
-    try:
-        return read_bundle(folder)
-    except BundleError as error:
-        raise UnavailableError(f"Model version {version} cannot be used: {error}.") from error
+        digest = models.get_model(connection, version).digest
+    with _cache(database) as cache:
+        with suppress(BundleError):
+            return read_bundle(cache / digest)
+        shutil.rmtree(cache / digest, ignore_errors=True)
+        with _fetched(database, version) as archive:
+            ZipFile(archive).extractall(cache / digest)
+        try:
+            return read_bundle(cache / digest)
+        except BundleError as error:
+            raise UnavailableError(f"Model version {version} cannot be used: {error}.") from error
 
 
 def activate_verified(database: Database, version: int) -> None:
@@ -58,33 +54,39 @@ def activate_verified(database: Database, version: int) -> None:
 
 @contextmanager
 def archived(model: "Model") -> Iterator[IO[bytes]]:
-    """Yield a model as the file that the database stores."""
+    """Yield a model as the file that the database stores. Equal models give equal files."""
     from models_core.bundle import write_bundle
 
     with TemporaryDirectory() as folder, TemporaryFile() as archive:
         write_bundle(model, Path(folder))
         with ZipFile(archive, "w") as entries:
-            for path in sorted(Path(folder).rglob("*")):
-                entries.write(path, path.relative_to(folder))
+            for path in sorted(Path(folder).iterdir()):
+                undated = ZipInfo(path.name)
+                with path.open("rb") as file, entries.open(undated, "w", force_zip64=True) as entry:
+                    shutil.copyfileobj(file, entry)
         archive.seek(0)
         yield archive
 
 
 def prune_cache(database: Database) -> None:
     """Delete the folders of versions that the database no longer has."""
-    folders = list(_cache(database).iterdir())
-    with database.read() as connection:
-        digests = {model.digest for model in models.list_models(connection)}
-    for folder in folders:
-        if folder.stem not in digests:
-            shutil.rmtree(folder, ignore_errors=True)
+    with _cache(database) as cache:
+        with database.read() as connection:
+            digests = {model.digest for model in models.list_models(connection)}
+        for folder in cache.glob("[0-9a-f]" * 64):
+            if folder.name not in digests:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
-def _cache(database: Database) -> Path:
+@contextmanager
+def _cache(database: Database) -> Iterator[Path]:
+    """Yield the cache. A host's processes take turns, so only one of them fetches a bundle."""
     database.settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder = database.settings.data_dir / "bundles"
     folder.mkdir(exist_ok=True)
-    return folder
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield folder
 
 
 @contextmanager

@@ -8,6 +8,11 @@ class JmarsError(Exception):
     problem = "internal"
 
 
+def with_notes(error: Exception) -> str:
+    """Return a message and its notes, which are for operators and never for a client."""
+    return " ".join([str(error), *getattr(error, "__notes__", ())])
+
+
 class InvalidError(JmarsError):
     """The input, or a setting, is wrong."""
 

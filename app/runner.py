@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -27,17 +28,21 @@ def embedded_runner(
     settings: Settings, queues: Sequence[Queue] = ALL_QUEUES
 ) -> AbstractContextManager[None]:
     """Run the jobs beside a command, unless Redis is set: then `jmars worker` runs them."""
-    return nullcontext() if settings.redis_url else running_workers(settings, queues, "WARNING")
+    if settings.redis_url:
+        return nullcontext()
+    if settings.log_level == "info":  # the command's own output says how its jobs go
+        settings = settings.model_copy(update={"log_level": "warning"})
+    return running_workers(settings, queues)
 
 
 @contextmanager
-def running_workers(settings: Settings, queues: Sequence[Queue], log_level: str) -> Iterator[None]:
+def running_workers(settings: Settings, queues: Sequence[Queue]) -> Iterator[None]:
     """Run the processes until the block ends, and restart any that dies."""
     stop = threading.Event()
 
     def supervise(queue: Queue) -> None:
         while not stop.is_set():
-            status = _run_process(settings, [queue, log_level], stop)
+            status = _run_process(settings, queue, stop)
             if not stop.wait(RESTART_SECONDS):
                 log.warning("The %s worker ended with status %d and is restarted.", queue, status)
 
@@ -57,7 +62,7 @@ def worker_name(pid: int) -> str:
     return f"{socket.gethostname()}:{pid}"
 
 
-def _run_process(settings: Settings, arguments: list[str], stop: threading.Event) -> int:
+def _run_process(settings: Settings, queue: Queue, stop: threading.Event) -> int:
     """Run one process to its end. It reads the settings from a pipe, and exits when that closes.
 
     The system closes the pipe however this process dies, so no worker is ever left behind.
@@ -65,7 +70,7 @@ def _run_process(settings: Settings, arguments: list[str], stop: threading.Event
     with (
         TemporaryDirectory(prefix="jmars-") as scratch,  # removed even if the worker is killed
         subprocess.Popen(
-            [sys.executable, "-P", "-m", "worker", *arguments],  # -P: not ./worker.py
+            [sys.executable, "-P", "-m", "worker", queue],  # -P: not ./worker.py
             stdin=subprocess.PIPE,
             bufsize=0,
             env=os.environ | {"TMPDIR": scratch},
@@ -81,10 +86,11 @@ def _run_process(settings: Settings, arguments: list[str], stop: threading.Event
             process.wait(STOP_SECONDS)
         process.kill()
     if process.returncode:
+        crashed = process.returncode != -signal.SIGTERM  # a service manager signals every process
         with (
             suppress(UnavailableError),  # then the lease runs out instead
             closing(Database(settings)) as database,
             database.write() as connection,
         ):
-            hand_back(connection, worker_name(process.pid), crashed=True)
+            hand_back(connection, worker_name(process.pid), crashed=crashed)
     return process.returncode

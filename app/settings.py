@@ -4,7 +4,14 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.errors import InvalidError
@@ -15,9 +22,9 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(env_prefix="JMARS_", env_ignore_empty=True, frozen=True)
 
-    data_dir: Path = user_data_path("jmars")
+    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("jmars")
     database_url: str | None = Field(None, repr=False)
-    redis_url: str | None = Field(None, repr=False)
+    redis_url: str | None = Field(None, repr=False, pattern="^rediss?://")
     redis_prefix: str = "jmars:"
     admin_key: str | None = Field(None, repr=False)
 

@@ -1,6 +1,5 @@
-"""One worker process: `python -m worker QUEUE LOG_LEVEL`, as `app.runner` starts it."""
+"""One worker process: `python -m worker QUEUE`, as `app.runner` starts it."""
 
-import logging
 import os
 import sys
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import cast
 
 from app.bundles import prune_cache
 from app.errors import UnavailableError
+from app.logs import configure_logging
 from app.runner import worker_name
 from app.settings import Settings
 from app.store import site
@@ -22,11 +22,11 @@ HOUSEKEEPING_SECONDS = 15
 TRAINING_NICENESS = 5  # answers and fold-ins on the same host come first
 
 
-def main(queue: Queue, log_level: str) -> None:
+def main(queue: Queue) -> None:
     """Work until the parent closes standard input."""
-    logging.basicConfig(level=log_level, format="%(asctime)s %(levelname)s %(name)s %(message)s")
-    logging.getLogger("celery").setLevel(logging.WARNING)
-    database = Database(Settings.model_validate_json(sys.stdin.readline()))
+    settings = Settings.model_validate_json(sys.stdin.readline())
+    configure_logging(settings)
+    database = Database(settings)
     Thread(target=_exit_with_parent, args=[database], daemon=True).start()
     Thread(target=repeat, args=(lambda: _tidy(database), HOUSEKEEPING_SECONDS), daemon=True).start()
     if queue == "training":
@@ -60,4 +60,4 @@ def _exit_with_parent(database: Database) -> None:
 
 
 if __name__ == "__main__":
-    main(cast(Queue, sys.argv[1]), sys.argv[2])
+    main(cast(Queue, sys.argv[1]))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from app.broker import TASK, Broker, celery_app
-from app.errors import UnavailableError
+from app.errors import UnavailableError, with_notes
 from app.store.database import Database
 from app.store.jobs import Queue
 from app.store.leases import due_job
@@ -65,7 +65,7 @@ def repeat(work: Callable[[], None], seconds: float) -> NoReturn:
         try:
             work()
         except UnavailableError as error:
-            log.warning("%s Trying again.", error)
+            log.warning("%s Trying again.", with_notes(error))
             time.sleep(RETRY_SECONDS)
         except Exception:
             log.exception("Unexpected error. Trying again.")

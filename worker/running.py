@@ -4,7 +4,8 @@ import logging
 import os
 from pkgutil import resolve_name
 
-from app.errors import JmarsError, UnavailableError
+from app.errors import JmarsError, UnavailableError, with_notes
+from app.logs import log_context
 from app.runner import worker_name
 from app.store.database import Database
 from app.store.jobs import Kind, Status, end_job
@@ -26,21 +27,24 @@ def run_job(database: Database, job_id: int) -> None:
     seconds = database.settings.job_lease_seconds
     with database.write() as connection:
         job = claim(connection, job_id, worker_name(os.getpid()), seconds)
-    if job is None:
-        return
-    level = logging.DEBUG if job.kind == "fold_in" else logging.INFO
-    log.log(level, "Job %d (%s) begins attempt %d.", job.id, job.kind, job.attempts)
-    attempt = Attempt(database, job)
+    if job:
+        with log_context(job_id=job.id, kind=job.kind, attempt=job.attempts):
+            _carry_out(Attempt(database, job))
+
+
+def _carry_out(attempt: Attempt) -> None:
+    level = logging.DEBUG if attempt.job.kind == "fold_in" else logging.INFO
+    log.log(level, "The job begins.")
     try:
         with attempt.heartbeat():
             status, outcome = _outcome(attempt)
         with attempt.write() as connection:
-            end_job(connection, job.id, status, **attempt.progress() | outcome)
-        log.log(level, "Job %d has %s.", job.id, status)
+            end_job(connection, attempt.job.id, status, **attempt.progress() | outcome)
+        log.log(level if status == "succeeded" else logging.WARNING, "The job has %s.", status)
     except LeaseLostError:
-        log.info("Job %d was cancelled or taken over.", job.id)
+        log.info("The job was cancelled or taken over.")
     except UnavailableError as error:
-        log.warning("Job %d is tried again when its lease has run out: %s", job.id, error)
+        log.warning("The job is tried again when its lease has run out: %s", with_notes(error))
         attempt.renew(error=str(error))
 
 
@@ -52,7 +56,7 @@ def _outcome(attempt: Attempt) -> tuple[Status, dict[str, object]]:
     except JmarsError as error:
         return "failed", {"error": str(error)}
     except Exception as error:
-        log.exception("Job %d met an unexpected error.", attempt.job.id)
+        log.exception("The job met an unexpected error.")
         # Its message might quote a review, which must not outlive its author's erasure here.
         return "failed", {"error": f"Unexpected {type(error).__name__}: see the worker's log."}
     return "succeeded", {"result": result, "progress": 1.0}

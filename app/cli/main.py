@@ -8,14 +8,16 @@ import sys
 
 import typer
 
+from app.cli.backup import backup
 from app.cli.export import export
 from app.cli.import_ import import_
+from app.cli.jobs import jobs
 from app.cli.keys import keys
 from app.cli.migrate import migrate
 from app.cli.models import models
 from app.cli.train import train
 from app.cli.worker import worker
-from app.errors import JmarsError
+from app.errors import JmarsError, with_notes
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 cli.command("import")(import_)
@@ -23,7 +25,9 @@ cli.command()(export)
 cli.command()(train)
 cli.command()(worker)
 cli.command()(migrate)
+cli.command()(backup)
 cli.add_typer(models, name="models")
+cli.add_typer(jobs, name="jobs")
 cli.add_typer(keys, name="keys")
 
 
@@ -39,4 +43,4 @@ def main() -> None:
     try:
         cli(prog_name="jmars")
     except (JmarsError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {with_notes(error)}")

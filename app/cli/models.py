@@ -6,7 +6,6 @@ import typer
 
 from app.cli.store import configured_database
 from app.cli.tables import print_table
-from app.errors import ConflictError
 
 models = typer.Typer(help="List, activate and roll back model versions.")
 
@@ -68,17 +67,11 @@ def activate(version: Annotated[int, typer.Argument()]) -> None:
 @models.command()
 def rollback() -> None:
     """Go back to the last older version that has served, and pin it."""
-    from app.store import site
-    from app.store.models import list_models
+    from app.store.models import rollback_version
 
     with configured_database() as database, database.read() as connection:
-        active = site.active_version(connection) or 0
-        older = [
-            m.version for m in list_models(connection) if m.activated_at and m.version < active
-        ]
-    if not older:
-        raise ConflictError("There is no earlier version to go back to.")
-    activate(older[0])
+        version = rollback_version(connection)
+    activate(version)
 
 
 @models.command()

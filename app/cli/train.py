@@ -119,6 +119,7 @@ def _watch(database: "Database", job_id: int) -> "Job":
     hint_at = time.monotonic() + PATIENCE_SECONDS if database.broker else math.inf
     with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=console) as bar:
         task = bar.add_task("", total=1)
+        phases: set[str | None] = {None}
         while True:
             with database.read() as connection:
                 job = get_job(connection, job_id)
@@ -126,6 +127,9 @@ def _watch(database: "Database", job_id: int) -> "Job":
                 bar.update(task, description=job.status, completed=job.progress)
                 return job
             bar.update(task, description=job.phase or job.status, completed=job.progress)
+            if job.phase not in phases and not console.is_terminal:  # a log file shows no bar
+                console.print(f"{job.progress:4.0%} {job.phase}")
+                phases.add(job.phase)
             if job.status == "queued" and time.monotonic() > hint_at:
                 console.print("No worker has taken the job yet. Is `jmars worker` running?")
                 hint_at = math.inf

@@ -1,6 +1,8 @@
 """`jmars worker`."""
 
+import logging
 import signal
+from contextlib import suppress
 from typing import Annotated, Literal
 
 import typer
@@ -13,14 +15,16 @@ def worker(
     ] = None,
 ) -> None:
     """Run jobs until stopped: a Celery worker for each queue."""
+    from app.logs import configure_logging
     from app.runner import ALL_QUEUES, running_workers
     from app.settings import load_settings
     from app.store.database import open_database
 
     settings = load_settings()
+    configure_logging(settings)
     open_database(settings).close()
     queues = [queue] if queue else ALL_QUEUES
     source = "Redis" if settings.redis_url else "the database (JMARS_REDIS_URL is not set)"
-    with running_workers(settings, queues, "INFO"):
-        typer.echo(f"Taking {' and '.join(queues)} jobs from {source}.")
+    with running_workers(settings, queues), suppress(KeyboardInterrupt, SystemExit):
+        logging.getLogger(__name__).info("Taking %s jobs from %s.", " and ".join(queues), source)
         signal.pause()

@@ -1,6 +1,7 @@
 """Transactions that mean the same on SQLite and on Postgres."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -14,7 +15,22 @@ from app.settings import Settings
 from app.store.tables import SCHEMA_REVISION
 
 WRITE_WAIT_SECONDS = 30
-_WRITE_LOCK = int.from_bytes(b"jmars")
+SQLITE_FILE = "jmars.sqlite"
+
+# The idle timeout takes the lock from a writer whose host has frozen or been cut off.
+_TAKE_WRITE_LOCK = f"""
+    SELECT set_config('lock_timeout', '{WRITE_WAIT_SECONDS}s', true),
+           set_config('idle_in_transaction_session_timeout', '{WRITE_WAIT_SECONDS}s', true),
+           pg_advisory_xact_lock({int.from_bytes(b"jmars")})
+"""
+# Without these, a server that vanishes from the network blocks its clients for many minutes.
+_POSTGRES_DEFAULTS = {
+    "application_name": "jmars",
+    "connect_timeout": "3",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "tcp_user_timeout": "15000",
+}
 
 
 class Database:
@@ -28,6 +44,7 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.engine = _sqlite(settings) if settings.embedded else _postgres(settings)
+        self._writer = threading.Lock()
 
     @cached_property
     def broker(self) -> Broker | None:
@@ -47,11 +64,9 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """Open a transaction that commits when the block ends, then announce its jobs."""
-        with self._connect() as connection:
-            if self.settings.embedded:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
+        with self._turn_to_write(), self._connect() as connection:
+            begin = "BEGIN IMMEDIATE" if self.settings.embedded else _TAKE_WRITE_LOCK
+            connection.exec_driver_sql(begin)
             queued = connection.info["queued"] = {}
             yield connection
             connection.commit()
@@ -84,12 +99,33 @@ class Database:
         self.engine.dispose()
 
     @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """Queue this process's writers here, where they hold no connection that readers need."""
+        if not self._writer.acquire(timeout=WRITE_WAIT_SECONDS):
+            raise UnavailableError("The database is busy.")
+        try:
+            yield
+        finally:
+            self._writer.release()
+
+    @contextmanager
     def _connect(self) -> Iterator[sa.Connection]:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (sa.exc.OperationalError, sa.exc.TimeoutError) as error:
-            raise UnavailableError("The database is not available.") from error
+        except sa.exc.TimeoutError as error:
+            raise UnavailableError("The database is busy.") from error
+        except sa.exc.DBAPIError as error:
+            corrupt = type(error) is sa.exc.DatabaseError
+            if (
+                corrupt
+                or error.connection_invalidated
+                or isinstance(error, sa.exc.OperationalError)
+            ):
+                unavailable = UnavailableError("The database is not available.")
+                unavailable.add_note(f"Cause: {error.orig}".splitlines()[0])
+                raise unavailable from error
+            raise
 
 
 def open_database(settings: Settings) -> Database:
@@ -104,8 +140,10 @@ def open_database(settings: Settings) -> Database:
 
 def _sqlite(settings: Settings) -> sa.Engine:
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = settings.data_dir / SQLITE_FILE
+    file.touch(mode=0o600)
     engine = sa.create_engine(
-        sa.URL.create("sqlite", database=str(settings.data_dir / "jmars.sqlite")),
+        sa.URL.create("sqlite", database=str(file)),
         connect_args={"timeout": WRITE_WAIT_SECONDS, "isolation_level": None},
         max_overflow=-1,
         hide_parameters=True,
@@ -130,9 +168,8 @@ def _postgres(settings: Settings) -> sa.Engine:
         raise InvalidError(
             "JMARS_DATABASE_URL must look like postgresql://user:password@host/name."
         )
-    defaults = {"connect_timeout": "3", "options": f"-c lock_timeout={WRITE_WAIT_SECONDS}s"}
     return sa.create_engine(
-        url.set(drivername="postgresql+psycopg", query=defaults | dict(url.query)),
+        url.set(drivername="postgresql+psycopg", query=_POSTGRES_DEFAULTS | dict(url.query)),
         pool_pre_ping=True,
         hide_parameters=True,
     )

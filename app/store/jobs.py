@@ -62,7 +62,8 @@ def enqueue_once(connection: sa.Connection, kind: Kind) -> int:
 
 def get_job(connection: sa.Connection, job_id: int) -> Job:
     """Return one job."""
-    row = connection.execute(jobs.select().where(jobs.c.id == job_id)).first()
+    storable = 0 < job_id < 2**63
+    row = connection.execute(jobs.select().where(jobs.c.id == job_id)).first() if storable else None
     if row is None:
         raise NotFoundError(f"There is no job {job_id}.")
     return Job(**row._asdict())

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from app.errors import NotFoundError
+from app.errors import ConflictError, NotFoundError
 from app.store import site
 from app.store.changes import Change, log_changes
 from app.store.tables import model_chunks, models, now
@@ -53,6 +53,15 @@ def previous_version(connection: sa.Connection) -> int | None:
     served = [(model.activated_at, model.version) for model in list_models(connection)]
     others = [(when, version) for when, version in served if when and version != active]
     return max(others)[1] if others else None
+
+
+def rollback_version(connection: sa.Connection) -> int:
+    """Return the newest version that has served and is older than the active one."""
+    active = site.active_version(connection) or 0
+    for model in list_models(connection):
+        if model.activated_at and model.version < active:
+            return model.version
+    raise ConflictError("There is no earlier version to go back to.")
 
 
 def is_pinned(connection: sa.Connection) -> bool:

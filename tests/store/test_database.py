@@ -1,4 +1,5 @@
 import threading
+from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -6,7 +7,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from app.errors import InvalidError
+from app.errors import InvalidError, UnavailableError
 from app.settings import Settings
 from app.store import tables
 from app.store.changes import Change, last_position, log_changes
@@ -92,3 +93,26 @@ def test_a_wrong_database_url_is_refused_without_showing_it(url):
     with pytest.raises(InvalidError, match="JMARS_DATABASE_URL") as refusal:
         Database(Settings(database_url=url))
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_file_that_is_no_database_is_named_as_the_cause(tmp_path):
+    (tmp_path / "jmars.sqlite").write_text("rating,text\n" * 100)
+    with pytest.raises(UnavailableError, match="not a database"):
+        open_database(Settings(data_dir=tmp_path))
+
+
+@pytest.mark.parametrize("settings", ["postgres"], indirect=True)
+def test_a_frozen_writer_loses_the_lock_and_its_write(database, settings):
+    def freeze():
+        with database.write() as frozen:
+            log_changes(frozen, [Change("keys")])
+            timeout = "idle_in_transaction_session_timeout"
+            assert frozen.exec_driver_sql(f"SHOW {timeout}").scalar() == "30s"
+            frozen.exec_driver_sql(f"SET LOCAL {timeout} = '50ms'")
+            with closing(Database(settings)) as other, other.write() as connection:
+                log_changes(connection, [Change("scale")])
+
+    with pytest.raises(UnavailableError):
+        freeze()
+    with database.read() as reader:
+        assert reader.scalars(sa.select(tables.changes.c.kind)).all() == ["scale"]
