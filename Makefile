@@ -4,13 +4,17 @@ UV := $(or $(shell command -v uv),.uv/bin/uv)
 RUN := "$(UV)" run --frozen
 FETCHED_UV := $(filter .uv/bin/uv,$(UV))
 
-.PHONY: demo test lint
+.PHONY: demo test test-install lint
 
 demo: $(FETCHED_UV)
 	$(RUN) --no-dev jmars demo $(ARGS)
 
 test: $(FETCHED_UV)
-	$(RUN) pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+	$(RUN) pytest --numprocesses=auto --maxprocesses=4 --dist=loadgroup $(ARGS)
+
+# Slow: installs the wheel and the last commit afresh, and runs the demo from each.
+test-install: $(FETCHED_UV)
+	$(RUN) pytest -m install $(ARGS)
 
 lint: $(FETCHED_UV)
 	"$(UV)" lock --check

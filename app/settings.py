@@ -23,10 +23,10 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="JMARS_", env_ignore_empty=True, frozen=True)
 
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("jmars")
-    database_url: str | None = Field(None, repr=False)
-    redis_url: str | None = Field(None, repr=False, pattern="^rediss?://")
+    database_url: str | None = Field(default=None, repr=False)
+    redis_url: str | None = Field(default=None, repr=False, pattern="^rediss?://")
     redis_prefix: str = "jmars:"
-    admin_key: str | None = Field(None, repr=False)
+    admin_key: str | None = Field(default=None, repr=False)
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"

@@ -1,10 +1,8 @@
 """Real stores for the tests: each takes a SQLite file or a Postgres database of its own."""
 
 import os
-import sys
 import uuid
 from contextlib import closing
-from subprocess import run
 
 import psycopg
 import pytest
@@ -14,6 +12,7 @@ from hypothesis import settings as hypothesis_settings
 
 from app.settings import Settings
 from app.store.database import Database
+from tests.processes import run_jmars
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL", "postgresql://postgres@127.0.0.1:5432/postgres")
 REDIS = os.environ.get("TEST_REDIS_URL", "redis://127.0.0.1:6379/0")
@@ -24,6 +23,13 @@ hypothesis_settings.load_profile("seeded")
 # The developer's own store must never be reached from a test.
 for name in [name for name in os.environ if name.startswith("JMARS_")]:
     del os.environ[name]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep a folder's tests in one process, where they share their models and servers."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -103,14 +109,6 @@ def jmars(tmp_path):
     """Run the real command on the store of `sqlite_database`, or on one named by settings."""
 
     def command(*arguments, **settings):
-        settings = {"data_dir": tmp_path / "data"} | settings
-        environment = {f"JMARS_{name.upper()}": str(value) for name, value in settings.items()}
-        return run(
-            [sys.executable, "-m", "app.cli", *map(str, arguments)],
-            env=os.environ | environment,
-            capture_output=True,
-            text=True,
-            timeout=300,
-        )
+        return run_jmars(*arguments, **{"data_dir": tmp_path / "data"} | settings)
 
     return command

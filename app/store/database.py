@@ -78,7 +78,8 @@ class Database:
         with self.read() as connection:
             if not sa.inspect(connection).has_table("alembic_version"):
                 return None
-            return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+            version = sa.table("alembic_version", sa.column("version_num", sa.Text))
+            return connection.scalar(sa.select(version.c.version_num))
 
     def migrate(self) -> None:
         """Bring the schema up to date, all or nothing."""
