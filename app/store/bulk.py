@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
 import sqlalchemy as sa
 
 from app.errors import UnavailableError
 
+Value = TypeVar("Value", str, int)
+
 
 def among(
-    connection: sa.Connection, column: sa.ColumnElement[str], values: Iterable[str]
+    connection: sa.Connection, column: sa.ColumnElement[Value], values: Iterable[Value]
 ) -> sa.ColumnElement[bool]:
     """Return `column IN values` with one parameter, however many values there are."""
     if connection.dialect.name == "postgresql":
-        return column == sa.any_(sa.literal(list(values), sa.ARRAY(sa.Text)))
+        return column == sa.any_(sa.literal(list(values), sa.ARRAY(column.type)))
     listed = sa.func.json_each(json.dumps(list(values))).table_valued("value")
     return column.in_(sa.select(listed.c.value))
 

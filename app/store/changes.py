@@ -13,7 +13,7 @@ from app.store.tables import changes
 
 Kind = Literal[
     "review",  # a review by `user_number` of `item_number` was written or deleted
-    "bulk",  # many reviews or items were written; the reviews carry this change's position
+    "bulk",  # many reviews were written, which carry this change's position
     "item",  # `item_number` was created, changed, hidden or deleted
     "user",  # `user_number` was erased
     "folded",  # new folded-in states, which carry this change's position

@@ -10,7 +10,7 @@ from app.store.bulk import among, insert_rows
 from app.store.changes import Change, log_changes
 from app.store.tables import items, reviews, users
 
-BULK = 1_000  # a write of more rows than this is logged as one change
+BULK = 1_000  # a write of more reviews than this is logged as one change
 
 REVIEWS = sa.select(
     items.c.item_id,
@@ -88,8 +88,7 @@ def save_items(connection: sa.Connection, written: Sequence[Item]) -> None:
         items.update().where(items.c.number == sa.bindparam("changed")),
         [{"changed": number[item.item_id]} | item._asdict() for item in written],
     )
-    changes = [Change("item", item_number=each) for each in number.values()]
-    log_changes(connection, changes if len(changes) <= BULK else [Change("bulk")])
+    log_changes(connection, [Change("item", item_number=each) for each in number.values()])
 
 
 def _numbers(
