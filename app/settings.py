@@ -31,6 +31,11 @@ class Settings(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"
 
+    cors_origins: str = ""  # separated by commas
+    trusted_proxies: str = "127.0.0.1,::1"  # whose X-Forwarded-For names the client
+    public_rate: NonNegativeFloat = 50  # requests a second for each address; 0 for no limit
+    access_log: bool = False  # log the reads that go well, too
+
     max_import_bytes: PositiveInt = 2 * 1024**3
 
     job_lease_seconds: Annotated[float, Field(ge=1, le=3600)] = 30
