@@ -12,14 +12,16 @@ from models_core.aspects.discovery.lending import fitting_aspect, fitting_set
 from models_core.aspects.discovery.naming import name_of
 from models_core.aspects.seeds import OTHER, Seed, aspect_id
 from models_core.text.corpus import Corpus, Vocabulary
+from models_core.text.english import WordClass
 
 _FEW_ASPECTS, _MOST_ASPECTS = 5, 8
 _FEW_WORDS, _MOST_WORDS = 5, 15
-_MOST_NOUNS = 70
-_LEAST_VERDICTS, _FOUNDING_VERDICTS = 1.0, 4.0  # for a noun to join an aspect; for a new aspect
-_FOUNDING_SHARE = 0.03  # of all verdicts, once there are a few aspects
+# A new aspect needs so many verdicts, and once there are a few aspects, this share of them all.
+_FOUNDING_VERDICTS, _FOUNDING_SHARE = 3.0, 0.05
+_PILLAR_SHARE = 0.1  # a noun with this share of all verdicts leads an aspect of its own
 # Shares of the reviews that mention an aspect. It takes less to stay than to come in.
 _JOINING_REACH, _STAYING_REACH = 0.01, 0.003
+_MERE_OPINION = 0.6  # the valence of words such as "superb", which suit any aspect
 _LOYAL, _FAIRLY_LOYAL = 0.5, 0.15  # the second is enough for an aspect that is short of words
 
 
@@ -42,9 +44,8 @@ def discover_seeds(
     judged, company = find_judged(excerpt), Company(excerpt)
 
     kept = [old for old in previous if _reach(excerpt, old) >= _STAYING_REACH]
-    lent = [
-        s for s in fitting_set(excerpt, judged.verdicts) if _reach(excerpt, s) >= _JOINING_REACH
-    ]
+    least = max(_JOINING_REACH, 2 / len(excerpt.items))
+    lent = [new for new in fitting_set(excerpt, judged.verdicts) if _reach(excerpt, new) >= least]
     known = _distinct(excerpt, kept, lent)
     groups = _group_nouns(excerpt, company, judged.verdicts, known)
     grown = [_with(excerpt, old, nouns) for old, nouns in zip(known, groups, strict=False)]
@@ -84,11 +85,15 @@ def _group_nouns(
     excerpt: Excerpt, company: Company, verdicts: Float64Array, known: Sequence[Seed]
 ) -> list[list[int]]:
     """Return the nouns of each known aspect, then the other groups; the most judged first."""
-    nouns = np.argsort(-verdicts, kind="stable")[:_MOST_NOUNS]
-    nouns = nouns[verdicts[nouns] >= _LEAST_VERDICTS]
+    nouns = np.argsort(-verdicts, kind="stable")[: np.count_nonzero(verdicts)]
     if not len(nouns):
         return [[] for _ in known]
     fixed = [np.flatnonzero(np.isin(nouns, excerpt.numbers(old.words))).tolist() for old in known]
+    # Aroma and taste are described alike, but each is too much discussed to be part of the other.
+    for rank, noun in enumerate(nouns[verdicts[nouns] >= _PILLAR_SHARE * verdicts.sum()]):
+        synonym = any(company.are_alternatives(noun, other) for other in nouns[:rank])
+        if not synonym and not any(rank in group for group in fixed):
+            fixed.append([rank])
     groups = cluster(company.likeness(nouns), np.sqrt(verdicts[nouns]), fixed)
     return [nouns[sorted(group)].tolist() for group in groups]
 
@@ -102,7 +107,7 @@ def _found(
         share = _FOUNDING_SHARE if known + len(founded) >= _FEW_ASPECTS else 0
         if verdicts[nouns].sum() < max(_FOUNDING_VERDICTS, share * verdicts.sum()):
             break
-        name = name_of(excerpt, nouns, verdicts)
+        name = name_of(excerpt, nouns[0])
         aspect = fitting_aspect(excerpt, nouns[0]) or Seed(aspect_id(name), name, ())
         founded.append(_with(excerpt, aspect, nouns))
     return founded
@@ -113,7 +118,9 @@ def _complete(
 ) -> list[Seed]:
     """Add the words that seldom appear without an aspect: "attentive" for the staff."""
     members = [excerpt.numbers(aspect.words) for aspect in aspects]
-    loyalty = company.loyalty(members) * ~judged.excluded[: len(excerpt.vocabulary)]
+    vocabulary = excerpt.vocabulary
+    loyalty = company.loyalty(members) * ~judged.excluded[: len(vocabulary)]
+    loyalty *= (vocabulary.kinds != WordClass.ADVERB) & (abs(vocabulary.valences) < _MERE_OPINION)
     loyalty[:, [word for words in members for word in words]] = 0
     completed = []
     for aspect, shares in zip(aspects, loyalty, strict=True):

@@ -18,7 +18,7 @@ from models_core.arrays import (
     starts_of,
 )
 from models_core.text.corpus import Corpus, Vocabulary
-from models_core.text.english import read_form
+from models_core.text.english import WordClass, read_form
 
 _MOST_TOKENS = 2_500_000
 _PRIOR_USES = 20  # a word's lean is shrunk as if it had this many more uses, in average reviews
@@ -51,7 +51,7 @@ class Excerpt:
 
     def beside(self, offset: int) -> Int32Array:
         """Return the word that stands so many places after each token, within its clause."""
-        words = np.roll(self.tokens, -offset)
+        words: Int32Array = np.roll(self.tokens, -offset)
         words[np.roll(self.clauses, -offset) != self.clauses] = self.edge
         return words
 
@@ -75,7 +75,7 @@ class Excerpt:
         """Sum a value of each token by word."""
         return np.bincount(self.tokens, weights, self.edge + 1).astype(np.float64)
 
-    def presence(self, groups: Int64Array) -> csr_array[np.float32]:
+    def _presence(self, groups: Int64Array) -> csr_array[np.float32]:
         """Mark the words of each group, given the group of each token in rising order."""
         starts = np.flatnonzero(np.diff(groups, prepend=-1, append=-1))
         cells = (np.ones(len(groups), np.float32), self.tokens.copy(), starts)
@@ -92,7 +92,12 @@ class Excerpt:
     @cached_property
     def by_review(self) -> csr_array[np.float32]:
         """Which words each review holds."""
-        return self.presence(self.reviews)
+        return self._presence(self.reviews)
+
+    @cached_property
+    def by_clause(self) -> csr_array[np.float32]:
+        """Which words each clause holds."""
+        return self._presence(self.clauses)
 
     @cached_property
     def reach(self) -> Float64Array:
@@ -113,10 +118,21 @@ class Excerpt:
         """
         items = np.unique(self.items, return_inverse=True)[1]
         cells = (np.ones(len(items)), (items, np.arange(len(items))))
-        counts = csr_array(csr_array(cells) @ self.by_review)
-        sizes = counts.sum(axis=1)
-        pairs = (
-            counts.data * (counts.data - 1) * (sizes.sum() / sizes).repeat(np.diff(counts.indptr))
-        )
-        same_item = np.bincount(counts.indices, pairs, self.edge + 1)
-        return same_item / np.maximum(self.reach * (self.reach - 1), 1)
+        return concentration(csr_array(csr_array(cells) @ self.by_review))
+
+    @cached_property
+    def is_english(self) -> bool:
+        """Whether the English lexicon knows most of the text."""
+        known = self.uses[: len(self.vocabulary)] @ (self.vocabulary.kinds != WordClass.OTHER)
+        return bool(known > self.uses @ self.content / 2)
+
+
+def concentration(counts: csr_array[np.floating]) -> Float64Array:
+    """Return how many times likelier than chance two draws from a column share their row.
+
+    Unlike mutual information, this does not rise as a column's counts get fewer.
+    """
+    rows, columns = counts.sum(axis=1, dtype=np.float64), counts.sum(axis=0, dtype=np.float64)
+    rarity = (rows.sum() / rows.clip(1)).repeat(np.diff(counts.indptr))
+    pairs = np.bincount(counts.indices, counts.data * (counts.data - 1) * rarity, len(columns))
+    return np.asarray(pairs / np.maximum(columns * (columns - 1), 1), np.float64)

@@ -1,37 +1,36 @@
-"""A readable name for a group of nouns."""
-
-from collections.abc import Sequence
+"""A readable name for an aspect."""
 
 import numpy as np
 
-from models_core.arrays import Float64Array
 from models_core.aspects.discovery.excerpt import Excerpt
 from models_core.text.english import WordClass, read_form
 
 _COMPOUND_SHARE = 0.4  # of a noun's uses
-_RIVAL_SHARE = 0.7  # of the first noun's verdicts
 
 
-def name_of(excerpt: Excerpt, nouns: Sequence[int], verdicts: Float64Array) -> str:
-    """Name an aspect for its most judged noun, or for two that rank alike: "pool and beach"."""
-    rivals = [noun for noun in nouns[:2] if verdicts[noun] >= _RIVAL_SHARE * verdicts[nouns[0]]]
-    return " and ".join(dict.fromkeys(_phrase(excerpt, noun) for noun in rivals))
-
-
-def _phrase(excerpt: Excerpt, noun: int) -> str:
+def name_of(excerpt: Excerpt, noun: int) -> str:
     """Write a noun as reviewers do: "articles", "battery life", "front desk"."""
-    vocabulary, uses = excerpt.vocabulary, excerpt.tokens == noun
+    words, uses = excerpt.vocabulary.words, excerpt.tokens == noun
     before, after = (
         np.bincount(excerpt.beside(offset)[uses], minlength=excerpt.edge + 1) for offset in (-1, 1)
     )
-    word = vocabulary.words[noun]
-    nouns = excerpt.padded(vocabulary.kinds) == WordClass.NOUN
-    first, last = int((before * nouns).argmax()), int((after * nouns).argmax())
-    if nouns[last] and after[last] >= _COMPOUND_SHARE * uses.sum():
-        return f"{word} {vocabulary.words[last]}"
+    name, space = words[noun], " "
+    partners = excerpt.padded(excerpt.vocabulary.kinds) == WordClass.NOUN
+    if len(name) == 1:  # a script without spaces, where each letter is a token
+        partners, space = excerpt.content, ""
+    elif not excerpt.is_english:
+        return name
+
+    # A partner must need the noun too, which rules out particles.
+    least = _COMPOUND_SHARE * np.maximum(uses.sum(), excerpt.uses / 2)
+    first, last = (counts * (partners & (counts >= least)) for counts in (before, after))
+    if last.max() > first.max():
+        return name + space + words[int(last.argmax())]
     if after @ excerpt.among("are were") > after @ excerpt.among("is was"):
-        plurals = (f"{word}s", f"{word}es", f"{word[:-1]}ies")
-        word = next((plural for plural in plurals if read_form(plural).word == word), word)
-    if nouns[first] and before[first] >= _COMPOUND_SHARE * uses.sum():
-        return f"{vocabulary.words[first]} {word}"
-    return word
+        name = _plural(name)
+    return words[int(first.argmax())] + space + name if first.any() else name
+
+
+def _plural(word: str) -> str:
+    spellings = (f"{word}s", f"{word}es", f"{word[:-1]}ies")
+    return next((plural for plural in spellings if read_form(plural).word == word), word)
