@@ -1,6 +1,8 @@
 """Tells Celery workers that a job row is waiting. A message holds nothing but the row's id."""
 
 import logging
+import socket
+import sys
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -8,6 +10,9 @@ from typing import Any
 from app.settings import Settings
 
 TASK = "jmars.run_job"
+
+# By default a worker would wait two hours on a server that has vanished from the network.
+_KEEPALIVE = {socket.TCP_KEEPIDLE: 10, socket.TCP_KEEPINTVL: 2} if sys.platform == "linux" else {}
 
 log = logging.getLogger(__name__)
 
@@ -19,8 +24,13 @@ def celery_app(settings: Settings) -> Any:
     app = Celery("jmars", broker=settings.redis_url, set_as_current=False)
     app.conf.update(
         broker_transport_options={
+            # Otherwise an acknowledgement is a write to Redis. When one fails, Celery never frees
+            # the prefetch slot, and the worker takes no message again.
+            "ack_emulation": False,
             "global_keyprefix": settings.redis_prefix,
             "socket_connect_timeout": 2,
+            "socket_keepalive": True,
+            "socket_keepalive_options": _KEEPALIVE,
             "socket_timeout": 5,
         },
         broker_connection_max_retries=None,
