@@ -16,3 +16,9 @@ UInt64Array = NDArray[np.uint64]
 def starts_of(lengths: NDArray[np.integer]) -> Int64Array:
     """Return where each run of the given length starts, and last where the final one ends."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def ranks_within(sorted_keys: NDArray[np.integer]) -> Int64Array:
+    """Return each entry's place among those with its key."""
+    firsts = np.flatnonzero(np.diff(sorted_keys, prepend=-1))
+    return np.arange(len(sorted_keys)) - firsts.repeat(np.diff(firsts, append=len(sorted_keys)))

@@ -63,7 +63,7 @@ def in_parallel(work: Callable[[Shard], Result], shards: Iterable[Shard]) -> lis
 
 
 def even_shards(starts: Int64Array, smallest: int = 2_000) -> list[tuple[int, int]]:
-    """Cut rows into a (first, last) range per core, of equal work; row i has starts[i:i+2] of it."""
+    """Cut rows into a (first, last) range per core, given where each row's work starts."""
     count = int(np.clip(starts[-1] // smallest, 1, THREADS))
     cuts = np.searchsorted(starts, np.linspace(0, starts[-1], count + 1)[1:-1]).tolist()
     return list(zip([0, *cuts], [*cuts, len(starts) - 1], strict=True))

@@ -69,8 +69,33 @@ class LanguageModels(NamedTuple):
     counts: Float32Array  # (words, outcomes): word-major, so a token reads one row
     priors: WordPriors
 
-    def probabilities(self) -> Float32Array:
-        """Return φ, (words, outcomes). The item column is all items' models pooled."""
-        smoothed = self.counts + self.priors.rows[self.priors.row_of_word]
-        totals = self.counts.sum(axis=0, dtype=np.float64) + self.priors.totals
-        return smoothed / totals.astype(np.float32)
+
+class FrozenLanguage(NamedTuple):
+    """The language models once training is over."""
+
+    layout: Layout
+    smoothed: Float32Array  # (words, outcomes): counts plus η. An item's own model starts from η
+    totals: Float32Array  # of each column
+    item_words: Float32Array  # how often each word was drawn from any item's model
+    switch: Float32Array  # γ
+
+    def pooled(self) -> Float32Array:
+        """Return the smoothed counts, with all items' models pooled in the item column."""
+        pooled = self.smoothed.copy()
+        pooled[:, self.layout.item] += self.item_words
+        return pooled
+
+    def by_aspect(self, columns: Float32Array) -> Float32Array:
+        """Split the aspects' outcomes, on the last axis, into (complaint | praise | topic, aspect)."""
+        return columns[..., : self.layout.general].reshape(
+            *columns.shape[:-1], 3, self.layout.aspects
+        )
+
+
+def freeze(models: LanguageModels, frequencies: Float32Array) -> FrozenLanguage:
+    """Take the models as they stand. `frequencies` counts each word in the sampled reviews."""
+    counts, priors = models.counts, models.priors
+    totals = (counts.sum(axis=0, dtype=np.float64) + priors.totals).astype(np.float32)
+    smoothed = counts + priors.rows[priors.row_of_word]
+    item_words = frequencies - counts.sum(axis=1)
+    return FrozenLanguage(models.layout, smoothed, totals, item_words, priors.switch)

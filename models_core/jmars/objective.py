@@ -1,6 +1,7 @@
 """The M-step's objective (Eq. 14), and its derivatives for one review.
 
-    L_um = ½ precision (r - r̂)² - Σ_s N_s log p(s | r̂) - Σ_a Σ_s N_as log p(s | r_a) - Σ_a N_a log θ_a
+    L_um = ½ precision (r - r̂)² - Σ_a N_a log θ_a
+           - Σ_s N_s log p(s | r̂) - Σ_a Σ_s N_as log p(s | r_a)
 
 N_a counts aspect-sentiment words as well as aspect words, since both draw an aspect (Eq. 9); the
 paper's expansion leaves the first out.

@@ -105,7 +105,7 @@ def valence(word: str) -> float:
 def _singular(word: str) -> str:
     if _tags().get(word) == "NNS" and word.endswith("s"):
         for singular in (word[:-1], word[:-2], word[:-3] + "y"):
-            if _tags().get(singular) in ("NN", "VB"):
+            if _tags().get(singular) in ("NN", "VB") and singular not in _ROLES:
                 return singular
     return word
 

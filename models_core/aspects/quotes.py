@@ -1,0 +1,103 @@
+"""The clearest short sentences for and against each aspect of each item."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array, ranks_within
+from models_core.aspects.passages import ABOUT, Passages
+from models_core.reviews import Reviews
+
+SHOWN = 3  # quotes for an aspect
+_BEST_LENGTH, _SHORTEST, _LONGEST = 70, 12, 220  # characters
+_CLEAR_TONE = 0.3
+_FRAGMENT = 0.55  # a clause on its own reads less well than a whole sentence
+_AGAINST_THE_STARS = 0.25  # per standard deviation: praise in a bad review is often irony
+
+
+class Quote(NamedTuple):
+    """A span of one revision of a review."""
+
+    review: int
+    revision: int
+    start: int
+    end: int
+    sentiment: float  # from -1 to 1
+
+
+class Quotes(NamedTuple):
+    """Candidates, by item, aspect and side, the best first."""
+
+    keys: Int64Array  # ((item row × aspects) + aspect) × 2, plus one for praise
+    reviews: Int64Array
+    places: Int32Array  # (quotes, 3): revision, start and end
+    tones: Float32Array
+
+    def choose(self, cell: int, praise_share: float, *, favourable: bool) -> list[Quote]:
+        """Mix the two sides as reviewers do, led by the side that the rating shown is on."""
+        first, middle, last = self.keys.searchsorted(
+            [2 * cell, 2 * cell + 1, 2 * cell + 2]
+        ).tolist()
+        leading, opposing = range(first, middle), range(middle, last)
+        if favourable:
+            leading, opposing = opposing, leading
+        dissent = round(SHOWN * (1 - praise_share if favourable else praise_share))
+        # Dissent never outnumbers agreement, unless nothing agrees.
+        dissent = min(dissent, SHOWN // 2, len(leading) or 1) if leading else 1
+        kept = opposing[:dissent]
+        taken = {self.reviews[row] for row in kept}
+        agreeing = [row for row in leading if self.reviews[row] not in taken]
+        if leading and not agreeing:
+            agreeing, kept = list(leading), kept[:0]
+        rows = [*agreeing[: SHOWN - len(kept)], *kept]
+        return [
+            Quote(int(self.reviews[row]), *self.places[row].tolist(), float(self.tones[row]))
+            for row in rows
+        ]
+
+
+def find_quotes(
+    passages: Passages, reviews: Reviews, items: Int32Array, ratings: Float32Array
+) -> Quotes:
+    """Keep the best few from different reviews. `items` are rows; `ratings` are standardised."""
+    corpus, tones = passages.corpus, passages.tones
+    aspects = passages.memberships.argmax(axis=1)
+    about = np.take_along_axis(passages.memberships, aspects[:, None], axis=1)[:, 0]
+    spans, whole = _spans(passages)
+    lengths = spans[:, 1] - spans[:, 0]
+    clauses = np.flatnonzero(
+        (about >= ABOUT)
+        & (abs(tones) >= _CLEAR_TONE)
+        & (lengths >= _SHORTEST)
+        & (lengths <= _LONGEST)
+    )
+    texts, tones = corpus.clause_texts[clauses], tones[clauses]
+    scores = about[clauses] * abs(tones) * np.where(whole[clauses], 1, _FRAGMENT)
+    scores /= 1 + np.log(lengths[clauses] / _BEST_LENGTH) ** 2
+    scores /= 1 + _AGAINST_THE_STARS * np.maximum(-np.sign(tones) * ratings[texts], 0)
+    cells = items[texts].astype(np.int64) * passages.memberships.shape[1] + aspects[clauses]
+    keys = 2 * cells + (tones > 0)
+
+    order = np.argsort((keys << 20) - (scores * (1 << 19)).astype(np.int64), kind="stable")
+    order = order[ranks_within(keys[order]) < 4 * SHOWN]
+    _, firsts = np.unique(keys[order] * (len(items) + 1) + texts[order], return_index=True)
+    order = order[np.sort(firsts)]
+    order = order[ranks_within(keys[order]) < SHOWN]
+    places = np.column_stack([reviews.revisions[texts[order]], spans[clauses[order]]])
+    return Quotes(keys[order], reviews.numbers[texts[order]], places, tones[order])
+
+
+def _spans(passages: Passages) -> tuple[Int32Array, BoolArray]:
+    """Widen each clause to its sentence, if that is short and no part of it disagrees."""
+    corpus, tones = passages.corpus, passages.tones
+    firsts, sentences = np.flatnonzero(corpus.opens_sentence), corpus.sentences
+    lasts = np.append(firsts, len(tones))[1:] - 1
+    wide = np.column_stack([corpus.clause_spans[firsts, 0], corpus.clause_spans[lasts, 1]])[
+        sentences
+    ]
+    coldest, warmest = (
+        bound.reduceat(tones, firsts)[sentences] for bound in (np.minimum, np.maximum)
+    )
+    opposed = np.where(tones > 0, -coldest, warmest) >= _CLEAR_TONE
+    whole = ~opposed & (wide[:, 1] - wide[:, 0] <= _LONGEST)
+    return np.where(whole[:, None], wide, corpus.clause_spans), whole

@@ -1,0 +1,176 @@
+"""How far an aspect's rating stands from the overall rating, in one review and in an item.
+
+Tone on each aspect is regressed on the stars. Its level and slope say how the aspect usually
+stands (few fault a hotel's location, even in a bad review), and what is left over is the news about
+this review or item. Where reviewers mark aspects, the marks correct all three.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import BoolArray, Float32Array, Int32Array
+from models_core.aspects.passages import Passages
+from models_core.aspects.seeds import aspect_id
+from models_core.ranking.matrices import Sparse
+
+# People mark aspects closer to their overall rating than their words are: the halo effect.
+_HALO = 0.5
+_REVIEW_TRUST = 0.5  # of one review's news, against an item's, which is averaged over many
+_PRIOR_MENTIONS = 20.0  # pulls each aspect's level and slope toward those of all aspects
+_LEAST_SLOPE = 0.1  # of tone on the stars; below it, the text is too weak a guide to scale by
+_NEWS_PRIOR_REVIEWS = 4.0
+_MARK_PRIOR_REVIEWS = 6.0
+_PRIOR_MARKS = 30.0
+_RATING_PRIOR_REVIEWS = 2.0
+
+LEVEL, SLOPE, OWN_NEWS, ITEM_NEWS = range(4)
+
+
+class Reviewed(NamedTuple):
+    """Reviews as evidence about items."""
+
+    passages: Passages
+    ratings: Float32Array  # standardised
+    by_item: Sparse  # (items, reviews): 1 where the review counts for the item
+    marks: Float32Array  # (reviews, aspects), on their own scale; NaN for none
+
+
+def mark_columns(
+    marks: Mapping[str, Float32Array], ids: Sequence[str], reviews: int
+) -> Float32Array:
+    """Line reviewers' marks up with the aspects that have their names."""
+    columns = np.full((reviews, len(ids)), np.nan, np.float32)
+    for name, given in marks.items():
+        if aspect_id(name) in ids:
+            column = columns[:, ids.index(aspect_id(name))]
+            np.copyto(column, given, where=np.isfinite(given))
+    return columns
+
+
+class Calibration(NamedTuple):
+    """From tone to standardised ratings."""
+
+    usual_tone: Float32Array  # (LEVEL and SLOPE, aspects)
+    gains: Float32Array  # (terms, aspects): the gap is their sum of products with the terms
+    mark_origins: Float32Array  # of each aspect: the mark that stands for the mean rating
+    mark_units: Float32Array  # standard deviations in one mark; 0 where none were seen
+
+    def usual_gaps(self, ratings: Float32Array) -> Float32Array:
+        """Return how aspects usually stand beside such overall ratings."""
+        gaps: Float32Array = self.gains[LEVEL] + self.gains[SLOPE] * ratings[:, None]
+        return gaps
+
+    def review_gaps(self, passages: Passages, ratings: Float32Array) -> Float32Array:
+        """Return each review's gaps, from its own text and stars."""
+        news, weights = self._news(passages, ratings)
+        return self.usual_gaps(ratings) + self.gains[OWN_NEWS] * _contrast(news, weights, 1.0)
+
+    def item_leads(self, reviews: Reviewed) -> Float32Array:
+        """Return how much better each item is on each aspect than its stars would suggest."""
+        leads = self.gains[ITEM_NEWS] * self._item_news(reviews)
+        gaps, marked = self._mark_gaps(reviews)
+        if not marked.any():
+            return leads
+        misses = (gaps - self.usual_gaps(reviews.ratings)) * marked
+        counts = reviews.by_item @ marked.astype(np.float32)
+        sums = reviews.by_item @ misses - counts * leads
+        return leads + _contrast(sums, counts, _MARK_PRIOR_REVIEWS)
+
+    def item_offsets(self, reviews: Reviewed, leads: Float32Array) -> Float32Array:
+        """Return each item's term for Eq. 2, centred so that it leaves the overall rating alone."""
+        counts = reviews.by_item.sum(axis=1)
+        means = reviews.by_item @ reviews.ratings / (counts + _RATING_PRIOR_REVIEWS)
+        gaps = self.usual_gaps(means) + leads
+        weights = reviews.by_item @ reviews.passages.mentions + 1
+        return np.asarray(gaps - np.average(gaps, 1, weights, keepdims=True), np.float32)
+
+    def _news(self, passages: Passages, ratings: Float32Array) -> tuple[Float32Array, Float32Array]:
+        """Return the tone that the stars do not explain, times its weight, and the weight."""
+        tones, weights = _mean_tones(passages)
+        usual = self.usual_tone[LEVEL] + self.usual_tone[SLOPE] * ratings[:, None]
+        return (tones - usual) * weights, weights
+
+    def _item_news(self, reviews: Reviewed) -> Float32Array:
+        news, weights = self._news(reviews.passages, reviews.ratings)
+        return _contrast(reviews.by_item @ news, reviews.by_item @ weights, _NEWS_PRIOR_REVIEWS)
+
+    def _mark_gaps(self, reviews: Reviewed) -> tuple[Float32Array, BoolArray]:
+        gaps = (reviews.marks - self.mark_origins) * self.mark_units - reviews.ratings[:, None]
+        return np.nan_to_num(gaps), np.isfinite(gaps) & (self.mark_units > 0)
+
+
+def calibrate(reviews: Reviewed, items: Int32Array) -> Calibration:
+    """Learn from the reviews that count for some item. `items` is each review's item row."""
+    counted = reviews.by_item.sum(axis=0)[:, None].astype(np.float32)
+    tones, weights = _mean_tones(reviews.passages)
+    terms = np.column_stack([np.ones_like(reviews.ratings), reviews.ratings])
+    aspects, weights = tones.shape[1], weights * counted
+    pooled_tones = (tones * weights).sum(axis=1) / (weights.sum(axis=1) + 1e-9)
+    common = _ridge(terms, pooled_tones, weights.sum(axis=1), np.zeros(2), 1.0)
+    usual = np.column_stack(
+        [_ridge(terms, tones[:, a], weights[:, a], common, _PRIOR_MENTIONS) for a in range(aspects)]
+    )
+    unit = _HALO / max(common[SLOPE], _LEAST_SLOPE)
+    news = np.outer([_REVIEW_TRUST, 1], np.ones(aspects))
+    gains = (unit * np.vstack([usual - common[:, None], news])).astype(np.float32)
+    marked = np.isfinite(reviews.marks) & (counted > 0)
+    calibration = Calibration(usual, gains, *_mark_scales(reviews, marked))
+    if marked.any():
+        _learn_from_marks(calibration, reviews, items, marked)
+    return calibration
+
+
+def _learn_from_marks(
+    calibration: Calibration, reviews: Reviewed, items: Int32Array, marked: BoolArray
+) -> None:
+    gaps, _ = calibration._mark_gaps(reviews)
+    own_news = _contrast(*calibration._news(reviews.passages, reviews.ratings), 1.0)
+    item_news = calibration._item_news(reviews)[items]
+    for a in np.flatnonzero(marked.any(axis=0)):
+        terms = np.column_stack(
+            [np.ones(len(items)), reviews.ratings, own_news[:, a], item_news[:, a]]
+        )
+        gains = calibration.gains[:, a]
+        gains[:] = _ridge(
+            terms, gaps[:, a], marked[:, a], gains, _PRIOR_MARKS * np.mean(terms**2, 0) + 1e-6
+        )
+
+
+def _mark_scales(reviews: Reviewed, marked: BoolArray) -> tuple[Float32Array, Float32Array]:
+    """Match marks' mean and spread to the ratings'. Those with one top mark share a scale."""
+    origins, units = np.zeros((2, marked.shape[1]), np.float32)
+    tops = np.where(marked, reviews.marks, -np.inf).max(axis=0, initial=-np.inf)
+    for top in np.unique(tops[np.isfinite(tops)]):
+        rows, aspects = np.nonzero(marked & (tops == top))
+        marks, ratings = reviews.marks[rows, aspects].astype(np.float64), reviews.ratings[rows]
+        if marks.std() > 0 and ratings.std() > 0:
+            units[tops == top] = unit = ratings.std() / marks.std()
+            origins[tops == top] = marks.mean() - ratings.mean() / unit
+    marked &= units > 0
+    return origins, units
+
+
+def _mean_tones(passages: Passages) -> tuple[Float32Array, Float32Array]:
+    """Return the mean tone on each aspect, and a weight that levels off in a long review."""
+    mentions = passages.mentions
+    return passages.warmth / np.maximum(mentions, 1e-6), mentions / (mentions + 1)
+
+
+def _contrast(sums: Float32Array, weights: Float32Array, prior: float) -> Float32Array:
+    """Return each aspect's mean against its row's mean, shrunk by its lack of evidence."""
+    means = sums.sum(axis=1, keepdims=True) / (weights.sum(axis=1, keepdims=True) + prior)
+    return np.asarray((sums - weights * means) / (weights + prior), np.float32)
+
+
+def _ridge(
+    terms: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    prior: np.ndarray,
+    penalty: float | np.ndarray,
+) -> Float32Array:
+    weighted = terms.T * weights.astype(np.float64)
+    normal = weighted @ terms + np.diag(np.broadcast_to(penalty, len(prior)))
+    return np.linalg.solve(normal, weighted @ targets + penalty * prior).astype(np.float32)

@@ -1,0 +1,66 @@
+"""A shrunken bias for each user and item: the baseline to beat, and a first measure of the noise."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import Float32Array, Float64Array, Int32Array
+from models_core.observations import Observations
+
+_PENALTIES = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 10.0, 16.0, 32.0)
+_FIRST_CHOICE = _PENALTIES.index(4.0)
+_SWEEPS = 6
+_NOISE_PRIOR_REVIEWS = 5  # so that a tiny or unanimous corpus does not look free of noise
+
+
+class Biases(NamedTuple):
+    """Row 0 of the users is everyone who is anonymous, and has no bias."""
+
+    mean: float
+    users: Float64Array
+    items: Float64Array
+    user_penalty: float  # in reviews: a user with this many is shrunk halfway
+    noise: float  # the variance of a rating around its true biases
+
+    def predict(self, users: Int32Array, items: Int32Array) -> Float32Array:
+        """Predict standardised ratings."""
+        return (self.mean + self.users[users] + self.items[items]).astype(np.float32)
+
+
+def tune_biases(seen: Observations) -> Biases:
+    """Walk downhill in the two penalties, by the error of the held-out ratings."""
+    held_out = seen.users[seen.held_out], seen.items[seen.held_out]
+
+    @cache
+    def error(choice: tuple[int, int]) -> float:
+        return seen.error(fit_biases(seen, *(_PENALTIES[at] for at in choice)).predict(*held_out))
+
+    best = (_FIRST_CHOICE, _FIRST_CHOICE)
+    for side, step in ((0, -1), (0, 1), (1, -1), (1, 1)):
+        while 0 <= best[side] + step < len(_PENALTIES):
+            trial = (best[0] + step * (side == 0), best[1] + step * (side == 1))
+            if not error(trial) < error(best):
+                break
+            best = trial
+    return fit_biases(seen, *(_PENALTIES[at] for at in best))
+
+
+def fit_biases(seen: Observations, user_penalty: float, item_penalty: float) -> Biases:
+    """Alternate between the items' and the users' least squares."""
+    users, items = (rows[seen.fitted].astype(np.intp) for rows in (seen.users, seen.items))
+    ratings = seen.ratings[seen.fitted].astype(np.float64)
+    mean = float(ratings.mean())
+    ratings -= mean
+    user_counts = np.bincount(users, minlength=seen.users.max() + 1)
+    item_counts = np.bincount(items, minlength=seen.items.max() + 1)
+    user_shares, item_shares = 1 / (user_counts + user_penalty), 1 / (item_counts + item_penalty)
+    user_shares[0] = 0
+    of_users = np.zeros(len(user_counts))
+    for _ in range(_SWEEPS):
+        of_items = np.bincount(items, ratings - of_users[users], len(item_counts)) * item_shares
+        of_users = np.bincount(users, ratings - of_items[items], len(user_counts)) * user_shares
+    errors = ratings - of_users[users] - of_items[items]
+    free = max(len(ratings) - user_counts @ user_shares - item_counts @ item_shares, 0)
+    noise = (errors @ errors + _NOISE_PRIOR_REVIEWS) / (free + _NOISE_PRIOR_REVIEWS)
+    return Biases(mean, of_users, of_items, user_penalty, float(noise))

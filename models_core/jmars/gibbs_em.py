@@ -1,0 +1,88 @@
+"""Gibbs EM (section 4): a sweep over the words, then some steps of the rating model, and again."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models_core.arrays import BoolArray, Float32Array, Int32Array
+from models_core.jmars.chain import count_outcomes, documents_of, expectations, only, tally
+from models_core.jmars.fitting import first_rater, grouping, improve
+from models_core.jmars.language import FrozenLanguage, freeze
+from models_core.jmars.objective import Evidence, Link
+from models_core.jmars.parameters import rate
+from models_core.jmars.sampler import sweep
+from models_core.jmars.start import blank_language, first_outcomes
+from models_core.jmars.traits import no_traits
+from models_core.observations import Observations
+from models_core.text.corpus import Corpus, Vocabulary
+
+PRECISION = 2 * 5.0  # Eq. 14 weighs the squared error by ε⁻² = 5 (section 4.3)
+
+
+class GibbsEM:
+    """The joint model of words and ratings, while it is being fitted."""
+
+    def __init__(
+        self,
+        text: tuple[Vocabulary, Corpus],
+        seen: Observations,
+        *,
+        shape: tuple[int, int, int],
+        seeds: Sequence[Int32Array],
+        tones: Float32Array | None,
+        link: Link,
+        rng: np.random.Generator,
+    ) -> None:
+        """`shape` is (items, aspects, factors). With `tones`, clauses are drawn whole."""
+        vocabulary, corpus = text
+        items, aspects, factors = shape
+        self._seen, self._rng, self._starts = seen, rng, corpus.token_starts
+        self._all = documents_of(corpus, seen.items, tones)
+        if tones is None:
+            tones = seen.ratings.repeat(np.diff(self._all.review_starts))
+        frequencies = np.bincount(corpus.words, minlength=len(vocabulary)).astype(np.float32)
+        self._models = blank_language(vocabulary, frequencies, aspects, seeds)
+        layout = self._models.layout
+        self.outcomes = first_outcomes(self._all, tones > 0, vocabulary, layout, seeds, rng)
+
+        self._traits = no_traits(int(seen.users.max()) + 1), no_traits(items + 1)
+        self.rater = first_rater(self._traits, (aspects, factors), rng, bayesian=False)
+        for population in (self.rater.users, self.rater.items):
+            population.precisions[:] *= PRECISION  # keeps the priors' weight against a rating's
+        tallies = tally(self.outcomes, self._starts, layout)
+        precisions = np.zeros_like(seen.ratings)
+        self.evidence = Evidence(seen.users, seen.items, seen.ratings, precisions, tallies, link)
+        self._visit(~seen.held_out, seen.fitted)
+
+    def admit_held_out(self) -> None:
+        """From now on, learn from every review."""
+        self._visit(np.ones_like(self._seen.fitted), self._seen.fitted | self._seen.held_out)
+
+    def run_round(self, steps: int) -> float:
+        """Run an E-step and an M-step, and return the error of the held-out ratings before them."""
+        seen = self._seen
+        ratings = rate(self.rater.parameters, seen.users, seen.items)
+        expected = expectations(ratings, self.evidence.link)
+        sweep(self._documents, expected, self.outcomes, self._models, self._rng)
+        tallies = tally(self.outcomes, self._starts, self._models.layout)
+        self.evidence = self.evidence._replace(tallies=tallies)
+        for _ in range(steps):
+            improve(self.rater, self.evidence, *self._groupings)
+        return seen.error(ratings.overall[seen.held_out])
+
+    def language(self) -> FrozenLanguage:
+        """Return the language models as they stand."""
+        return freeze(self._models, self._frequencies)
+
+    def _visit(self, read: BoolArray, rated: BoolArray) -> None:
+        self._documents = only(self._all, read)
+        tokens = read.repeat(np.diff(self._starts))
+        words, counts = self._all.words[tokens], self._models.counts
+        counts[:] = 0
+        count_outcomes(words, self.outcomes[tokens], self._models)
+        self._frequencies = np.bincount(words, minlength=len(counts)).astype(np.float32)
+        self.evidence.precisions[:] = PRECISION * rated
+        self._groupings = (
+            grouping(self._seen.users, rated, self._traits[0]),
+            grouping(self._seen.items, rated, self._traits[1]),
+        )

@@ -1,0 +1,155 @@
+"""What is known of a user or an item besides its ratings, as numbers for its prior."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from models_core.arrays import Float32Array, Int32Array, starts_of
+from models_core.ranking.matrices import Sparse, product
+from models_core.ranking.profiles import WIDTH
+from models_core.reviews import Listing
+
+_LABELS = 1 << 13  # title words share this many weights, by a hash, and so do categories
+_UNDERTONE_PRIOR_REVIEWS = 3
+
+CONSTANT, ACTIVITY, UNDERTONE, TEXT, COMPANY, TITLE, CATEGORY = range(7)
+GROUPS = np.repeat(np.arange(7), [1, 1, 1, WIDTH, WIDTH, _LABELS, _LABELS])  # of each trait
+
+
+class Traits(NamedTuple):
+    """A row for each user, or for each item. Users have no company and no labels."""
+
+    dense: Float32Array
+    labels: Sparse
+
+    @property
+    def width(self) -> int:
+        """The number of traits."""
+        return int(self.dense.shape[1] + self.labels.shape[1])
+
+    def times(self, weights: Float32Array) -> Float32Array:
+        """Return each row's prior mean. Traits beyond the last weight count for nothing."""
+        split = self.dense.shape[1]
+        means: Float32Array = self.dense[:, : len(weights)] @ weights[:split]
+        labelled = self.labels.nnz and len(weights) > split
+        return means + product(self.labels, weights[split:]) if labelled else means
+
+    def transposed_times(self, columns: Float32Array) -> Float32Array:
+        """Carry a gradient in the means back to the weights."""
+        return np.vstack([self.dense.T @ columns, self.labels.T @ columns])
+
+
+def no_traits(rows: int) -> Traits:
+    """Return traits that tell no row from another, as in the published model."""
+    return Traits(np.ones((rows, 1), np.float32), _no_labels(rows))
+
+
+class Links(NamedTuple):
+    """Some reviews, as seen from one side."""
+
+    rows: Int32Array
+    others: Int32Array
+    undertones: Float32Array  # how much warmer each text is than its stars
+    count: int  # of rows
+
+
+class Describer(NamedTuple):
+    """Describes users and items as training did. Traits are centred on the average review's."""
+
+    text_centre: Float32Array
+    text_floor: float  # shorter profiles than this are mostly noise, and stay short
+    taste_centre: Float32Array
+    user_activity: float
+    item_activity: float
+
+    def texts(self, profiles: Float32Array) -> Float32Array:
+        """Turn items' text profiles into traits."""
+        return _unit_rows(_centred(profiles, self.text_centre), self.text_floor)
+
+    def users(self, links: Links, texts: Float32Array) -> Traits:
+        """Describe users, given the text of every item."""
+        tastes = _centred(_tastes(links, texts), self.taste_centre)
+        dense = np.hstack([_basics(links, self.user_activity), tastes])
+        return Traits(dense, _no_labels(links.count))
+
+    def items(
+        self, links: Links, texts: Float32Array, company: Float32Array, listings: Sequence[Listing]
+    ) -> Traits:
+        """Describe items, given the text, company and listing of each."""
+        labels = list(map(_labels, listings))
+        columns = np.fromiter((label for row in labels for label in row), np.int32)
+        starts = starts_of(np.fromiter(map(len, labels), np.int64))
+        ones = np.ones(len(columns), np.float32)
+        return Traits(
+            np.hstack([_basics(links, self.item_activity), texts, company]),
+            csr_array((ones, columns, starts), shape=(len(labels), 2 * _LABELS)),
+        )
+
+    def company(self, by_user: Links, texts: Float32Array) -> Float32Array:
+        """Return what each item's reviewers review besides, leaving the item's own text out."""
+        matrix = _matrix(by_user, len(texts))
+        sums = product(matrix, texts)
+        scales = (matrix.sum(axis=1) > 1) / np.sqrt(np.vecdot(sums, sums) + 1)
+        tastes = (sums * scales[:, None] - self.taste_centre) * (scales > 0)[:, None]
+        return _unit_rows(matrix.T @ tastes - (matrix.T @ scales)[:, None] * texts, 1.0)
+
+
+def fit_describer(by_user: Links, profiles: Float32Array) -> Describer:
+    """Measure the centres. `profiles` has a row for each item row."""
+    user_counts = np.bincount(by_user.rows, minlength=by_user.count).astype(np.float32)
+    item_counts = np.bincount(by_user.others, minlength=len(profiles)).astype(np.float32)
+    user_counts[0] = 0
+
+    def average(counts: Float32Array, rows: Float32Array) -> Float32Array:
+        return np.asarray(counts @ rows / max(counts.sum(), 1), np.float32)
+
+    centre = average(item_counts, profiles)
+    floor = 0.1 * float(np.mean(np.sum(_centred(profiles, centre) ** 2, axis=1))) + 1e-9
+    activities = (float(average(n, np.log(np.maximum(n, 1)))) for n in (user_counts, item_counts))
+    describer = Describer(centre, floor, np.zeros_like(centre), *activities)
+    tastes = _tastes(by_user, describer.texts(profiles))
+    return describer._replace(taste_centre=average(user_counts, tastes))
+
+
+def _basics(links: Links, usual_activity: float) -> Float32Array:
+    counts = np.bincount(links.rows, minlength=links.count)
+    warmth = np.bincount(links.rows, links.undertones, links.count)
+    counts[0] = warmth[0] = 0  # the average user is no one in particular
+    # Someone who is about to review has at least that one review.
+    activity = np.log(np.maximum(counts, 1)) - usual_activity
+    undertone = warmth / (counts + _UNDERTONE_PRIOR_REVIEWS)
+    return np.column_stack([np.ones(links.count), activity, undertone]).astype(np.float32)
+
+
+def _matrix(links: Links, others: int) -> Sparse:
+    ones = ((links.rows > 0) & (links.others > 0)).astype(np.float32)
+    return csr_array((ones, (links.rows, links.others)), shape=(links.count, others))
+
+
+def _tastes(by_user: Links, texts: Float32Array) -> Float32Array:
+    return _unit_rows(product(_matrix(by_user, len(texts)), texts), 1.0)
+
+
+def _centred(rows: Float32Array, centre: Float32Array) -> Float32Array:
+    centred: Float32Array = (rows - centre) * rows.any(axis=1, keepdims=True)
+    return centred
+
+
+def _unit_rows(rows: Float32Array, floor: float) -> Float32Array:
+    return np.asarray(rows / np.sqrt(np.vecdot(rows, rows) + floor)[:, None], np.float32)
+
+
+def _no_labels(rows: int) -> Sparse:
+    return csr_array((rows, 0), dtype=np.float32)
+
+
+def _labels(listing: Listing) -> list[int]:
+    def bucket(text: str) -> int:
+        return zlib.crc32(ascii(text.casefold()).encode()) % _LABELS
+
+    words = set(map(bucket, re.findall(r"\w+", listing.title)))
+    return sorted(words | {_LABELS + bucket(name) for name in listing.categories})

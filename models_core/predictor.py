@@ -1,0 +1,114 @@
+"""The fitted rating model, with what it takes to add a user or an item to it."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from models_core.arrays import Float32Array, Int32Array
+from models_core.aspects.passages import Passages
+from models_core.aspects.tone import SILENCE
+from models_core.jmars.fitting import Rater, Row, fit_row
+from models_core.jmars.objective import Evidence, Link, Tallies
+from models_core.jmars.parameters import Ratings, Side, rate
+from models_core.jmars.traits import Describer, Links
+
+_UNDERTONE_UNIT = 6.0  # brings undertones to about the size of the other traits
+
+
+class Opinions(NamedTuple):
+    """Some reviews, as the rating model sees them."""
+
+    others: Int32Array  # the row of each one's item, or of its user
+    ratings: Float32Array  # standardised
+    counted: Float32Array  # 0 for a rating that a newer one replaced, else 1
+    tallies: Tallies
+    undertones: Float32Array
+
+    def links(self) -> Links:
+        """Return the counted reviews as those of row 1."""
+        kept = self.counted > 0
+        return Links(np.ones_like(self.others[kept]), self.others[kept], self.undertones[kept], 2)
+
+
+class Predictor(NamedTuple):
+    """Number n is in row n + 1. Row 0 is the average user or item, and stands in for unknown ones."""
+
+    rater: Rater
+    link: Link
+    precision: float  # of a rating
+    describer: Describer
+    usual_implied: Float32Array  # a polynomial from stars to the rating that their text implies
+    texts: Float32Array  # of each item row
+    company: Float32Array
+
+    def user_rows(self, numbers: Int32Array) -> Int32Array:
+        """Return each user's row."""
+        return _rows(numbers, len(self.rater.users.variances))
+
+    def item_rows(self, numbers: Int32Array) -> Int32Array:
+        """Return each item's row."""
+        return _rows(numbers, len(self.texts))
+
+    def user(self, row: int) -> Row:
+        """Return a copy of a user's parameters."""
+        factors, aspects = self.rater.parameters.users
+        return Row(factors[row].copy(), aspects[row].copy(), self.rater.users.variances[row].copy())
+
+    def rate(self, user: Row, items: Int32Array) -> Ratings:
+        """Work out one user's ratings of some items, given by number."""
+        alone = self.rater.parameters._replace(users=Side(user.factors[None], user.aspects[None]))
+        return rate(alone, np.zeros(len(items), np.int32), self.item_rows(items))
+
+    def evidence(self, opinions: Opinions, *, of_item: bool) -> Evidence:
+        """Return the evidence about a user or item in row 1."""
+        ones = np.ones_like(opinions.others)
+        users, items = (opinions.others, ones) if of_item else (ones, opinions.others)
+        precisions = np.float32(self.precision) * opinions.counted
+        return Evidence(users, items, opinions.ratings, precisions, opinions.tallies, self.link)
+
+    def fit_user(self, opinions: Opinions, base: Row | None = None) -> Row:
+        """Fit someone to their reviews. What is already known of `base` serves as the prior."""
+        prior = self.rater.users.prior(self.describer.users(opinions.links(), self.texts))
+        if base is not None:
+            precisions = 1 / base.variances if self.rater.bayesian else prior.precisions
+            means = np.tile(base.factors, (2, 1))
+            prior = prior._replace(means=means, precisions=precisions, aspect_means=base.aspects)
+        return fit_row(self.rater, self.evidence(opinions, of_item=False), prior, of_item=False)
+
+    def with_room(self, user_rows: int = 0, item_rows: int = 0) -> Self:
+        """Return a predictor with at least so many rows. New ones copy the average's."""
+        parameters, users, items, _ = self.rater
+        if user_rows <= len(users.variances) and item_rows <= len(self.texts):
+            return self
+        parameters = parameters._replace(
+            users=Side(*(_grown(array, user_rows) for array in parameters.users)),
+            items=Side(*(_grown(array, item_rows) for array in parameters.items)),
+            offsets=_grown(parameters.offsets, item_rows),
+        )
+        rater = self.rater._replace(
+            parameters=parameters,
+            users=users._replace(variances=_grown(users.variances, user_rows)),
+            items=items._replace(variances=_grown(items.variances, item_rows)),
+        )
+        texts, company = _grown(self.texts, item_rows), _grown(self.company, item_rows)
+        return self._replace(rater=rater, texts=texts, company=company)
+
+
+def undertones(
+    passages: Passages, ratings: Float32Array, usual_implied: Float32Array
+) -> Float32Array:
+    """Return how much warmer each text is than its stars: a second reading of the same visit."""
+    strength = passages.strength.sum(axis=1)
+    surprise = passages.implied_ratings - np.polyval(usual_implied, ratings)
+    return np.asarray(_UNDERTONE_UNIT * surprise * strength / (strength + SILENCE), np.float32)
+
+
+def _rows(numbers: Int32Array, count: int) -> Int32Array:
+    return np.where(numbers < count - 1, numbers + 1, 0)
+
+
+def _grown(array: Float32Array, rows: int) -> Float32Array:
+    if rows <= len(array):
+        return array
+    spare = rows - len(array) + rows // 8  # so that growing row by row takes linear time
+    return np.concatenate([array, np.tile(array[0], (spare, 1))])
