@@ -9,20 +9,24 @@ import sys
 import typer
 
 from app.cli.backup import backup
+from app.cli.demo import demo
 from app.cli.export import export
 from app.cli.import_ import import_
 from app.cli.jobs import jobs
 from app.cli.keys import keys
 from app.cli.migrate import migrate
 from app.cli.models import models
+from app.cli.serve import serve
 from app.cli.train import train
 from app.cli.worker import worker
 from app.errors import JmarsError, with_notes
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+cli.command()(demo)
 cli.command("import")(import_)
 cli.command()(export)
 cli.command()(train)
+cli.command()(serve)
 cli.command()(worker)
 cli.command()(migrate)
 cli.command()(backup)

@@ -1,0 +1,1 @@
+"""HTTP: thin routes, and the guards that every request passes."""

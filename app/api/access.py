@@ -1,0 +1,86 @@
+"""Keys and scopes. A route names the scope that it needs by the type of its `call`."""
+
+import time
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Request, Security
+from fastapi.openapi.models import HTTPBearer
+from fastapi.security.base import SecurityBase
+
+from app.api.problems import ForbiddenError, RateLimitedError, UnauthorizedError
+from app.api.rate import RateLimit
+from app.serving.service import Service
+from app.serving.view import View
+from app.store.keys import Scope, allows, digest
+
+
+@dataclass(slots=True)
+class Call:
+    """An admitted request: its key's scope, and the view of the store that answers it."""
+
+    scope: Scope
+    view: View
+    service: Service
+
+    def require(self, needed: Scope, purpose: str = "This route") -> None:
+        """Refuse a key whose scope is too narrow."""
+        if not allows(self.scope, needed):
+            raise ForbiddenError(
+                f"{purpose} needs the `{needed}` scope; the key has `{self.scope}`."
+            )
+
+    def may_name(self, user_id: str | None) -> None:
+        """Refuse a public key that names a user, whether or not there is such a user."""
+        if user_id is not None:
+            self.require("read", "Naming a `user_id`")
+
+
+class Gate:
+    """Admits requests. Secrets are compared only as digests, so timing tells nothing of them."""
+
+    def __init__(self, service: Service) -> None:
+        settings = service.database.settings
+        self._service = service
+        self._admin_digest = settings.admin_key and digest(settings.admin_key)
+        self._rate = RateLimit(settings.public_rate)
+
+    def admit(self, request: Request, needed: Scope) -> Call:
+        """Return the call, or raise the reason to refuse it."""
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not secret:
+            raise UnauthorizedError("Send a key in the header `Authorization: Bearer KEY`.")
+        view, given = self._service.replica.view, digest(secret.strip())
+        scope = "admin" if given == self._admin_digest else view.scopes.get(given)
+        if scope is None:
+            raise UnauthorizedError("The key is unknown, or has been revoked.")
+        if scope == "public":
+            address = request.client.host if request.client else ""
+            if not self._rate.admits(address, time.monotonic()):
+                rate = self._rate.per_second
+                raise RateLimitedError(
+                    f"A public key allows an address {rate:g} requests a second."
+                )
+        call = Call(scope, view, self._service)
+        call.require(needed)
+        return call
+
+
+class Needs(SecurityBase):
+    """Hands a route the call that `GuardedRoute` has admitted, and tells OpenAPI of the key."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.model = HTTPBearer(description="A key from `jmars keys create`.")
+        self.scheme_name = "key"
+
+    async def __call__(self, request: Request) -> Call:
+        call: Call = request.scope["call"]
+        return call
+
+
+Public = Annotated[Call, Security(Needs("public"), scopes=["public"])]
+Read = Annotated[Call, Security(Needs("read"), scopes=["read"])]
+Write = Annotated[Call, Security(Needs("write"), scopes=["write"])]
+Admin = Annotated[Call, Security(Needs("admin"), scopes=["admin"])]
+Metrics = Annotated[Call, Security(Needs("metrics"), scopes=["metrics"])]

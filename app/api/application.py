@@ -1,0 +1,85 @@
+"""Puts the routes, the guards and the live model together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+from starlette.middleware.cors import CORSMiddleware
+
+from app.api.access import Gate
+from app.api.envelope import Envelope
+from app.api.problems import answer_with_problems
+from app.api.routes import (
+    admin,
+    aspects,
+    explanations,
+    imports,
+    items,
+    jobs,
+    models,
+    monitoring,
+    predictions,
+    recommendations,
+    reviews,
+    users,
+)
+from app.serving.service import Service
+from app.settings import Settings
+from app.store.database import open_database
+
+# Routes are tried in order, so the busiest come first.
+ROUTERS = (
+    recommendations.router,
+    predictions.router,
+    explanations.router,
+    items.router,
+    aspects.router,
+    users.router,
+    reviews.router,
+    models.router,
+    jobs.router,
+    imports.router,
+    admin.router,
+    monitoring.router,
+    monitoring.probes,
+)
+DESCRIPTION = """Recommendations that learn from review text and say why.
+
+Send a key as `Authorization: Bearer KEY`. Each scope includes the one before it: `public`, `read`,
+`write`, `admin`. Errors are RFC 9457 problem documents."""
+
+
+def create_app(settings: Settings) -> FastAPI:
+    """Return the ASGI application."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
+        with closing(open_database(settings)) as database:
+            service = Service(database)
+            with service.running():
+                yield {"service": service, "gate": Gate(service)}
+
+    app = FastAPIOffline(  # so that /docs, where keys get typed, runs no script from a CDN
+        title="jmars",
+        version=version("jmars"),
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        routes=[route for router in ROUTERS for route in router.routes],
+        redoc_url=None,
+        static_url="/docs/assets",
+        redirect_slashes=False,
+        separate_input_output_schemas=False,
+    )
+    answer_with_problems(app)
+    app.add_middleware(Envelope, access_log=settings.access_log)
+    if origins := settings.cors_origins.replace(",", " ").split():
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=[origin.rstrip("/") for origin in origins],
+            allow_methods=["*"],
+            allow_headers=["Authorization", "Idempotency-Key", "X-Request-Id"],
+            expose_headers=["Retry-After", "X-Request-Id"],
+        )
+    return app

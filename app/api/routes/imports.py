@@ -1,0 +1,51 @@
+"""Uploading files of reviews or items."""
+
+from tempfile import TemporaryFile
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+from pydantic import Field
+
+from app.api.access import Admin
+from app.api.bodies import UnsupportedMediaError, limited_stream
+from app.api.routes.jobs import Accepted
+from app.api.routing import guarded_router
+from app.ingest.options import ImportOptions
+from app.ingest.report import Report
+from app.ingest.uploading import preview_upload, submit_upload
+from app.serving.requests import Id
+
+router = guarded_router("jobs", "/v1/admin")
+
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Upload(ImportOptions):
+    """How to read the file."""
+
+    name: Id = Field("upload", description="The file's name, for the report.")
+
+
+@router.post(
+    "/imports",
+    status_code=202,
+    response_model=Accepted | Report,
+    responses={200: {"model": Report, "description": "What a dry run found."}},
+    openapi_extra={"requestBody": {"required": True, "content": _FILE}},
+)
+async def import_file(
+    upload: Annotated[Upload, Query()], request: Request, response: Response, call: Admin
+) -> Accepted | Report:
+    """Import the file that is the body. A dry run answers at once with the report."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise UnsupportedMediaError("Send the file itself as the body: curl --data-binary @FILE.")
+    database, options = call.service.database, ImportOptions(**upload.model_dump(exclude={"name"}))
+    with TemporaryFile() as file:
+        async for chunk in limited_stream(request, database.settings.max_import_bytes):
+            file.write(chunk)
+        file.seek(0)
+        arguments = (database, upload.name, file, options)
+        if options.dry_run:
+            response.status_code = 200
+            return await call.service.take_file(lambda: preview_upload(*arguments))
+        return Accepted(await call.service.take_file(lambda: submit_upload(*arguments)))

@@ -1,0 +1,1 @@
+"""The live model: loading, swapping, following the store, recommending and explaining."""

@@ -1,0 +1,92 @@
+"""Users and items as they were folded into a model version since its training."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from app.store.bulk import among
+from app.store.changes import DATA_KINDS, Change, log_changes
+from app.store.tables import changes, folded, items, models, reviews, users
+from models_core.reviews import Listing
+
+Kind = Literal["user", "item"]
+
+_TABLES: dict[Kind, sa.Table] = {"user": users, "item": items}
+_STATES_AT_ONCE = 1_000
+
+
+class Subject(NamedTuple):
+    """A user or an item."""
+
+    kind: Kind
+    number: int
+
+    @property
+    def reviews(self) -> sa.ColumnElement[bool]:
+        """The condition that picks their reviews."""
+        return reviews.c[f"{self.kind}_number"] == self.number
+
+
+def touched_since(connection: sa.Connection, position: int) -> list[Subject]:
+    """Return the users, then the items, whose reviews or listing changed after a position."""
+    touched: list[Subject] = []
+    for kind in _TABLES:
+        column = f"{kind}_number"
+        logged = sa.select(changes.c[column]).where(
+            changes.c.position > position, changes.c.kind.in_(DATA_KINDS)
+        )
+        in_bulk = sa.select(reviews.c[column]).where(reviews.c.position > position)
+        numbers = set(connection.scalars(sa.union_all(logged, in_bulk))) - {None}
+        touched += [Subject(kind, number) for number in sorted(numbers)]
+    return touched
+
+
+def read_listing(connection: sa.Connection, item: int) -> Listing | None:
+    """Return what the catalogue says about an item, unless it is deleted."""
+    query = sa.select(items.c.title, items.c.categories).where(items.c.number == item)
+    row = connection.execute(query).first()
+    return Listing(row.title or "", tuple(row.categories or ())) if row else None
+
+
+def folded_through(connection: sa.Connection, version: int) -> int:
+    """Return the position up to which a version has taken in every change."""
+    query = sa.select(models.c.folded_through).where(models.c.version == version)
+    return connection.scalar(query) or 0
+
+
+def states_since(
+    connection: sa.Connection, version: int, position: int, kind: Kind
+) -> Iterator[tuple[int, bytes | None]]:
+    """Yield the states saved after a position, by number. None stands for one to forget."""
+    query = sa.select(folded.c.number, folded.c.state).where(
+        folded.c.version == version, folded.c.position > position, folded.c.kind == kind
+    )
+    yield from connection.execute(query.execution_options(yield_per=_STATES_AT_ONCE))
+
+
+def save_states(
+    connection: sa.Connection, version: int, states: Mapping[Subject, bytes | None], through: int
+) -> None:
+    """Store states and announce them. One whose owner was erased meanwhile is not kept."""
+    this = models.update().where(models.c.version == version).values(folded_through=through)
+    if not connection.execute(this).rowcount:  # the version has been pruned
+        return
+    position = log_changes(connection, [Change("folded")])
+    for kind, table in _TABLES.items():
+        new = {subject.number: state for subject, state in states.items() if subject.kind == kind}
+        if not new:
+            continue
+        still_there = sa.select(table.c.number).where(among(connection, table.c.number, new))
+        kept = set(connection.scalars(still_there))
+        place = {"version": version, "kind": kind}
+        connection.execute(
+            folded.delete().filter_by(**place).where(among(connection, folded.c.number, new))
+        )
+        connection.execute(
+            folded.insert().values(**place, position=position),
+            [
+                {"number": number, "state": new[number] if number in kept else None}
+                for number in new
+            ],
+        )
