@@ -47,6 +47,5 @@ def _delete_spent_rows(connection: sa.Connection) -> None:
         tables.uploads.delete().where(
             upload.job_id.is_(None), upload.created_at < now - KEEP_LEFTOVERS
         ),
-        tables.idempotency.delete().where(tables.idempotency.c.created_at < now - KEEP_LEFTOVERS),
     ):
         connection.execute(spent)

@@ -176,12 +176,3 @@ upload_chunks = sa.Table(
     sa.Column("part", sa.Integer, primary_key=True),
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
-
-idempotency = sa.Table(
-    "idempotency",
-    metadata,
-    sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("request_digest", sa.Text, nullable=False),
-    sa.Column("answer", Json, nullable=False),
-    sa.Column("created_at", Moment, nullable=False, default=now, index=True),
-)

@@ -21,15 +21,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
-        "idempotency",
-        sa.Column("key", sa.Text, nullable=False),
-        sa.Column("request_digest", sa.Text, nullable=False),
-        sa.Column("answer", sa.JSON, nullable=False),
-        sa.Column("created_at", sa.DateTime, nullable=False),
-        sa.PrimaryKeyConstraint("key"),
-    )
-    op.create_index("ix_idempotency_created_at", "idempotency", ["created_at"])
-    op.create_table(
         "items",
         sa.Column("number", sa.Integer, nullable=False),
         sa.Column("item_id", sa.Text, nullable=False),
