@@ -34,7 +34,7 @@ class Settings(BaseSettings):
     cors_origins: str = ""  # separated by commas
     trusted_proxies: str = "127.0.0.1,::1"  # whose X-Forwarded-For names the client
     public_rate: NonNegativeFloat = 50  # requests a second for each address; 0 for no limit
-    access_log: bool = False  # log the reads that go well, too
+    access_log: bool = False  # log every request, not only the refused and the slow
 
     max_import_bytes: PositiveInt = 2 * 1024**3
 

@@ -3,6 +3,7 @@
 A state is computed afresh from all of its owner's reviews, so the job can be repeated at will.
 """
 
+import logging
 import time
 from functools import lru_cache
 
@@ -18,7 +19,8 @@ from app.store.folded import Subject
 from models_core.bundle import pack, unpack
 from models_core.fold_in import fold_in_item, fold_in_user
 from models_core.model import Item, User
-from models_core.warm_up import warm_up
+from models_core.reviews import Listing, Reviews
+from models_core.warm_up import warm_up_folding
 from worker.attempt import Attempt
 from worker.backlog import Backlog
 
@@ -27,6 +29,8 @@ ROUND_SECONDS = 0.2
 
 States = dict[Subject, bytes | None]
 
+log = logging.getLogger(__name__)
+
 
 def run(attempt: Attempt) -> dict[str, int]:
     """Fold in until nothing is left."""
@@ -34,13 +38,19 @@ def run(attempt: Attempt) -> dict[str, int]:
     while active := _active_model(database):
         folder = _folder(database, active.version, active.digest)
         backlog = Backlog(active.folded_through)
-        while (states := _fold_awhile(database, folder, backlog)) is not None:
-            if not states:
-                return {"folded": done}
+        while True:
+            with database.read() as connection:  # one snapshot for the log and the reviews
+                if site.active_version(connection) != active.version:
+                    break
+                touched = folded.touched_since(connection, backlog.position)
+                backlog.add(touched, last_position(connection))
+                if not backlog:
+                    return {"folded": done}
+                states = folder.fold_awhile(connection, backlog)
             with attempt.write() as connection:
                 folded.save_states(connection, active.version, states, backlog.done_through)
             done += len(states)
-            attempt.report("folding in", done / (done + len(backlog)))
+            attempt.report("folding in", done / max(done + len(backlog), 1))
     return {"folded": done}
 
 
@@ -48,36 +58,59 @@ class Folder:
     """Computes states against one version's bundle, and the items that are newer than it."""
 
     def __init__(self, database: Database, version: int) -> None:
-        self.version = version
+        self._version = version
         self._model = load_model(database, version)
-        warm_up(self._model)
+        warm_up_folding(self._model)
         self._new_items: set[int] = set()
         self._position = 0
 
-    def follow(self, connection: Connection) -> None:
+    def fold_awhile(self, connection: Connection, backlog: Backlog) -> States:
+        """Work through the backlog for one round."""
+        self._follow(connection)
+        states: States = {}
+        deadline = time.monotonic() + ROUND_SECONDS
+        while backlog and time.monotonic() < deadline:
+            self._fold(connection, backlog.first, backlog, states)
+        return states
+
+    def _follow(self, connection: Connection) -> None:
         """Take in the new items that another worker, or an earlier one, has folded in."""
-        for item, state in folded.states_since(connection, self.version, self._position, "item"):
+        for item, state in folded.states_since(connection, self._version, self._position, "item"):
             if self._is_new(item):
                 self._put_new(item, None if state is None else unpack(Item, state))
         self._position = last_position(connection)
 
-    def fold(
+    def _fold(
         self, connection: Connection, subject: Subject, backlog: Backlog, into: States
     ) -> None:
         """Add a subject's state to a round's, and strike them off the backlog."""
         reviews = read_reviews(connection, subject.reviews)
-        state: User | Item | None = None
-        if subject.kind == "user":
-            for item in np.unique(reviews.items).tolist():  # an unknown item says nothing of them
+        listing = None
+        if subject.kind == "item":
+            listing = folded.read_listing(connection, subject.number)
+        else:
+            for item in np.unique(reviews.items).tolist():  # an unknown item says little of them
                 if Subject("item", item) in backlog and self._is_new(item):
-                    self.fold(connection, Subject("item", item), backlog, into)
-            state = fold_in_user(self._model, reviews) if len(reviews) else None
-        elif (listing := folded.read_listing(connection, subject.number)) is not None:
-            state = fold_in_item(self._model, subject.number, reviews, listing)
-            if self._is_new(subject.number):
-                self._put_new(subject.number, state)
-        into[subject] = None if state is None else pack(state)
+                    self._fold(connection, Subject("item", item), backlog, into)
         backlog.discard(subject)
+        try:
+            state = self._state(subject, reviews, listing)
+        except Exception:  # failing the job would hold up every later review as well
+            log.exception("The %s numbered %d waits for the next training.", *subject)
+        else:
+            into[subject] = None if state is None else pack(state)
+
+    def _state(
+        self, subject: Subject, reviews: Reviews, listing: Listing | None
+    ) -> User | Item | None:
+        if subject.kind == "user":
+            return fold_in_user(self._model, reviews) if len(reviews) else None
+        if listing is None:
+            return None
+        state = fold_in_item(self._model, subject.number, reviews, listing)
+        if self._is_new(subject.number):
+            self._put_new(subject.number, state)
+        return state
 
     def _is_new(self, item: int) -> bool:
         return item in self._new_items or not self._model.knows_item(item)
@@ -96,17 +129,3 @@ def _active_model(database: Database) -> models.ModelVersion | None:
     with database.read() as connection:
         version = site.active_version(connection)
         return models.get_model(connection, version) if version else None
-
-
-def _fold_awhile(database: Database, folder: Folder, backlog: Backlog) -> States | None:
-    """Return a round's states, all of one snapshot, or None if another version is now active."""
-    with database.read() as connection:
-        if site.active_version(connection) != folder.version:
-            return None
-        folder.follow(connection)
-        backlog.add(folded.touched_since(connection, backlog.position), last_position(connection))
-        states: States = {}
-        deadline = time.monotonic() + ROUND_SECONDS
-        while backlog and (not states or time.monotonic() < deadline):
-            folder.fold(connection, backlog.first, backlog, states)
-        return states

@@ -1,12 +1,18 @@
 """Deleting reviews, items and users. A number is never reused, so no old model revives one."""
 
+import sqlite3
+from contextlib import closing
+
 import sqlalchemy as sa
 
 from app.errors import NotFoundError
 from app.store import uploads
 from app.store.changes import Change, log_changes
+from app.store.database import SQLITE_FILE, Database
 from app.store.folded import Subject
 from app.store.tables import folded, items, reviews, users
+
+CHECKPOINT_WAIT_SECONDS = 0.3  # other writers wait as long
 
 
 def delete_review(connection: sa.Connection, review_id: str) -> None:
@@ -24,14 +30,24 @@ def delete_item(connection: sa.Connection, item_id: str) -> None:
     log_changes(connection, [Change("item", item_number=number)])
 
 
-def erase_user(connection: sa.Connection, user_id: str) -> None:
+def erase_user(database: Database, user_id: str) -> None:
     """Delete a user's id, their reviews, and what any version has folded in of them."""
-    uploads.require_none_waiting(connection)
-    number = connection.scalar(sa.select(users.c.number).where(users.c.user_id == user_id))
-    if number is None:
-        raise NotFoundError("There is no user with this id.")
-    _forget(connection, users, Subject("user", number))
-    log_changes(connection, [Change("user", user_number=number)])
+    with database.write() as connection:
+        uploads.require_none_waiting(connection)
+        number = connection.scalar(sa.select(users.c.number).where(users.c.user_id == user_id))
+        if number is None:
+            raise NotFoundError("There is no user with this id.")
+        _forget(connection, users, Subject("user", number))
+        log_changes(connection, [Change("user", user_number=number)])
+    if database.settings.embedded:
+        _empty_write_ahead_log(database)
+
+
+def _empty_write_ahead_log(database: Database) -> None:
+    """SQLite zeroes deleted rows, but its log keeps old pages. A long read can prevent this."""
+    file = database.settings.data_dir / SQLITE_FILE
+    with closing(sqlite3.connect(file, timeout=CHECKPOINT_WAIT_SECONDS)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _forget(connection: sa.Connection, table: sa.Table, subject: Subject) -> None:

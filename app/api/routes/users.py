@@ -60,4 +60,4 @@ async def user_profile(user_id: PathId, call: Read) -> Profile:
 @router.delete("/users/{user_id}", status_code=204)
 async def erase_user(user_id: PathId, call: Write) -> None:
     """Erase a user's id, reviews and profile, for good."""
-    await call.service.write(erasure.erase_user, user_id)
+    await call.service.apply(erasure.erase_user, user_id)
