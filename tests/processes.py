@@ -1,6 +1,7 @@
 """Real processes for the tests to start, watch and kill."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -33,6 +34,11 @@ def run_jmars(*arguments, **settings):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def kill_process_of(job):
+    """kill -9 the process that holds a job, which signs its lease as host:pid."""
+    os.kill(int(job.worker.rpartition(":")[2]), signal.SIGKILL)
 
 
 def eventually(observe, seconds=PATIENCE_SECONDS):

@@ -22,5 +22,5 @@ def _cell(value: object) -> str:
         case datetime():
             return f"{value.astimezone():%Y-%m-%d %H:%M}"
         case float():
-            return f"{value:.4f}"
+            return f"{value:,.0f}" if value.is_integer() else f"{value:.4f}"
     return str(value)

@@ -21,6 +21,8 @@ def back_up(database: Database, file: Path) -> None:
         raise InvalidError("This store is in Postgres: back it up with pg_dump.")
     if file.exists():
         raise ConflictError(f"{file} exists already.")
+    if not file.parent.is_dir():
+        raise NotFoundError(f"There is no folder {file.parent}.")
     with (
         TemporaryDirectory(dir=file.parent, prefix=f"{file.name}.") as folder,
         closing(database.engine.raw_connection()) as connection,

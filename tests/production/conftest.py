@@ -62,6 +62,6 @@ def api(site, apis):
     """The first of them. Afterwards, both have settled on the newest version."""
     yield apis[0]
     newest = apis[0].ready().answer("/v1/admin/models")["models"][0]["version"]
-    apis[0].answer(f"/v1/admin/models/{newest}/activate", {})
+    apis[0].activate(newest)
     for each in apis:
         each.ready(newest)

@@ -1,6 +1,5 @@
 """The service as docker-compose.yml runs it, but as plain processes that share no disk."""
 
-import os
 import signal
 import threading
 import uuid
@@ -15,10 +14,11 @@ import yaml
 from app.settings import Settings
 from app.store.database import Database
 from app.store.jobs import UNFINISHED, get_job, unfinished_jobs
-from tests.processes import JMARS, Process, environment, eventually, free_port
+from tests.processes import JMARS, Process, environment, eventually, free_port, kill_process_of
 
 COMPOSE = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())["services"]
 ADMIN_KEY = "the-admin-key-of-these-tests"
+TESTS_HOST = "tests"  # the one whose data folder `Deployment.database` uses
 MOST_REQUESTS = 20_000  # for each thread of a load
 
 
@@ -29,15 +29,22 @@ class Deployment(ExitStack):
         super().__init__()
         self.folder = folder
         self.settings = {"admin_key": ADMIN_KEY, "log_format": "json", **settings}
-        self.database = Database(Settings(data_dir=folder / "tests", **self.settings))
+        self.database = Database(Settings(data_dir=folder / TESTS_HOST, **self.settings))
         self.callback(self.database.close)
         self.workers = {}
+        self._processes = []
+
+    def __exit__(self, *details):
+        for process in self._processes:  # all at once, which is quicker than in turn
+            process.terminate()
+        return super().__exit__(*details)
 
     def start(self, host, *arguments, **settings):
         """Run a command with the data folder and the log of the named host."""
         variables = environment(data_dir=self.folder / host, **self.settings | settings)
         log = self.folder / f"{host}.log"
-        return self.enter_context(Process([*JMARS, *arguments], log, env=variables))
+        self._processes.append(Process([*JMARS, *arguments], log, env=variables))
+        return self.enter_context(self._processes[-1])
 
     def start_worker(self, service):
         self.workers[service] = self.start(service, *COMPOSE[service]["command"])
@@ -46,7 +53,7 @@ class Deployment(ExitStack):
         """End a worker as a lost host would: neither of its processes can hand the job back."""
         supervisor = self.workers.pop(service)
         supervisor.send_signal(signal.SIGSTOP)
-        os.kill(int(job.worker.rpartition(":")[2]), signal.SIGKILL)
+        kill_process_of(job)
         supervisor.kill()
 
     def serve(self, host, command=("serve",), **settings):
@@ -62,6 +69,10 @@ class Deployment(ExitStack):
     def finished(self, job_id):
         eventually(lambda: self.job(job_id).status not in UNFINISHED)
         return self.job(job_id)
+
+    def under_way(self, job_id):
+        """Wait until a training is in its rounds. The paper's 500 leave time to interrupt them."""
+        return eventually(lambda: (job := self.job(job_id)).progress > 0.2 and job)
 
     def unfinished(self, queue):
         with self.database.read() as connection:
@@ -109,6 +120,9 @@ class Api(httpx.Client):
 
     def train(self, **request):
         return self.answer("/v1/admin/trainings", request)["job_id"]
+
+    def activate(self, version):
+        self.answer(f"/v1/admin/models/{version}/activate", {})
 
     def recommend(self, user_id="viewer-001"):
         return self.answer(f"/v1/users/{user_id}/recommendations")

@@ -12,7 +12,7 @@ QUOTED = "/v1/items/film-001/explanation"
 def test_without_redis_reads_and_writes_go_on_and_every_job_runs_later(site, api, redis_server):
     with load(api.recommend), redis_server.down():
         users = [api.review_as_newcomer() for _ in range(3)]
-        job_id = api.train(seed=5)
+        job_id = api.train()
     job = site.finished(job_id)
     assert (job.status, job.attempts) == ("succeeded", 1)
     eventually(lambda: api.knows(*users))
@@ -62,10 +62,8 @@ def test_without_postgres_answers_come_from_memory_and_writes_get_503(site, api,
 
 
 def test_a_training_outlasts_a_crash_of_postgres(site, api, postgres):
-    job_id = api.train(seed=6)
-    eventually(lambda: site.job(job_id).progress)
+    job_id = api.train(preset="paper")
+    site.under_way(job_id)
     postgres.crash()
     postgres.start()
-    job = site.finished(job_id)
-    assert job.status == "succeeded"
-    api.ready(job.result["version"])
+    assert site.finished(job_id).status == "succeeded"

@@ -30,14 +30,14 @@ def test_swaps_and_rollbacks_under_load_fail_no_request_and_mix_no_versions(site
         eventually(lambda: len(answers) >= enough, seconds=60)
 
     old = site.finished(api.train(seed=7)).result["version"]  # so that nothing awaits fold-in
+    api.activate(old)
     for each in apis:
         each.ready(old)
     askers = [partial(ask, each, question) for each in apis for question in range(len(QUESTIONS))]
     with load(*askers, pause=0.05) as answers:
         new = site.finished(api.train(seed=8)).result["version"]
-        serve_awhile(new)
-        for version in [old, new] * 3:
-            api.answer(f"/v1/admin/models/{version}/activate", {})
+        for version in [new, old] * 3:
+            api.activate(version)
             serve_awhile(version)
 
     seen = defaultdict(set)

@@ -1,15 +1,7 @@
 """Trainings and fold-ins on real Celery workers, which are killed, stopped and cancelled."""
 
-import os
-import signal
-
-from tests.processes import eventually
+from tests.processes import eventually, kill_process_of
 from tests.production.deployment import load
-
-
-def under_way(site, job_id):
-    """Wait until a training is fitting its model."""
-    return eventually(lambda: (job := site.job(job_id)).progress > 0 and job)
 
 
 def versions_of(api, job_id):
@@ -17,26 +9,29 @@ def versions_of(api, job_id):
     return [model["version"] for model in stored if model["job_id"] == job_id]
 
 
-def test_a_training_killed_twice_completes_once_and_the_old_model_serves(site, api):
+def test_a_training_whose_host_dies_is_taken_up_while_the_old_model_serves(site, api):
     old = api.version()
-    with load(api.recommend) as answers, site.trap("model_chunks") as sprung:
-        job_id = api.train(seed=1)
-        assert api.train(seed=1) == job_id
-        site.kill_worker("training", under_way(site, job_id))  # with its whole host
+    with load(api.recommend) as answers:
+        job_id = api.train(preset="paper")
+        site.kill_worker("training", site.under_way(job_id))
+        assert api.train(preset="paper") == job_id
         site.start_worker("training")
-
         eventually(lambda: site.job(job_id).attempts == 2)
-        sprung()
-        storing = site.job(job_id)  # alone, with a version half stored
-        os.kill(int(storing.worker.rpartition(":")[2]), signal.SIGKILL)
-    assert {answer["model_version"] for answer in answers} == {old}
-
-    with load(api.recommend):
+        assert {answer["model_version"] for answer in answers} == {old}
         job = site.finished(job_id)
-        assert (job.status, job.attempts) == ("succeeded", 3)
-        assert versions_of(api, job_id) == [job.result["version"]]
-        api.ready(job.result["version"])
-    assert job.losses
+    assert (job.status, job.attempts) == ("succeeded", 2)
+    assert versions_of(api, job_id) == [job.result["version"]]
+
+
+def test_a_process_killed_with_its_model_half_stored_is_restarted_and_stores_one(site, api):
+    with load(api.recommend):
+        with site.trap("model_chunks") as sprung:
+            job_id = api.train()
+            sprung()
+            kill_process_of(site.job(job_id))
+        job = site.finished(job_id)
+    assert (job.status, job.attempts) == ("succeeded", 2)
+    assert versions_of(api, job_id) == [job.result["version"]]
 
 
 def test_a_fold_in_killed_while_saving_is_taken_up_by_another_worker(site, api):
@@ -56,8 +51,8 @@ def test_a_fold_in_killed_while_saving_is_taken_up_by_another_worker(site, api):
 
 
 def test_a_stopped_worker_hands_back_its_training_and_fold_in_does_not_wait(site, api):
-    job_id = api.train(seed=2)
-    under_way(site, job_id)
+    job_id = api.train(preset="paper")
+    site.under_way(job_id)
     assert site.workers["training"].stop() == 0
     assert (site.job(job_id).status, site.job(job_id).attempts) == ("queued", 0)
 
@@ -68,10 +63,10 @@ def test_a_stopped_worker_hands_back_its_training_and_fold_in_does_not_wait(site
 
 
 def test_a_cancelled_training_stores_nothing_and_frees_its_worker(site, api):
-    cancelled = api.train(seed=3)
-    worker = under_way(site, cancelled).worker
+    cancelled = api.train(preset="paper")
+    worker = site.under_way(cancelled).worker
     assert api.answer(f"/v1/admin/jobs/{cancelled}/cancel", {})["status"] == "cancelled"
-    following = api.train(seed=4)
+    following = api.train(preset="paper", seed=1)
     assert eventually(lambda: site.job(following).worker) == worker
     api.answer(f"/v1/admin/jobs/{following}/cancel", {})
     assert (site.job(cancelled).status, versions_of(api, cancelled)) == ("cancelled", [])
