@@ -14,6 +14,7 @@ from app.cli.export import export
 from app.cli.import_ import import_
 from app.cli.jobs import jobs
 from app.cli.keys import keys
+from app.cli.lrr import lrr
 from app.cli.migrate import migrate
 from app.cli.models import models
 from app.cli.serve import serve
@@ -33,6 +34,7 @@ cli.command()(backup)
 cli.add_typer(models, name="models")
 cli.add_typer(jobs, name="jobs")
 cli.add_typer(keys, name="keys")
+cli.add_typer(lrr, name="lrr")
 
 
 @cli.callback()

@@ -42,6 +42,26 @@ class Documents(NamedTuple):
         return _sum_rows(self.counts, aspects, self.aspects).toarray()
 
 
+class HReviews(NamedTuple):
+    """Items, each with all its reviews' words and their mean ratings. NaN stands for no rating."""
+
+    ids: list[str]
+    overall: Float64Array
+    marks: Float64Array  # (items, aspects)
+    documents: Documents
+
+    def take(self, rows: Int64Array) -> HReviews:
+        """Return the given items."""
+        ids = [self.ids[row] for row in rows]
+        return HReviews(ids, self.overall[rows], self.marks[rows], self.documents.take(rows))
+
+    def split(self, test_share: float, seed: int) -> tuple[HReviews, HReviews]:
+        """Divide the items at random into those to train on and those to test on."""
+        order = np.random.default_rng(seed).permutation(len(self.ids))
+        training, test = np.split(order, [len(order) - int(test_share * len(order))])
+        return self.take(np.sort(training)), self.take(np.sort(test))
+
+
 def _sum_rows(
     rows: csr_array[np.float64], groups: NDArray[np.integer], size: int
 ) -> csr_array[np.float64]:

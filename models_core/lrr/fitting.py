@@ -17,6 +17,7 @@ from models_core.lrr.documents import Documents
 from models_core.lrr.links import LINKS
 from models_core.lrr.model import STARS, WEIGHT_STOPPING, Regression, rescale
 from models_core.lrr.reading import MANUAL_READING, Evidence, Reading, affinities_of
+from models_core.lrr.smoothing import fit_smoother
 from models_core.lrr.word_weights import Lexicon, LexiconFit, Penalty, overall_loss
 from models_core.reviews import Scale
 
@@ -29,14 +30,15 @@ class Settings(NamedTuple):
     """The model to fit, and how long to work at it."""
 
     reading: Reading = Reading()
-    penalty: Penalty = Penalty(strength=0.2, sharing=0.9, frequency_power=1.6)
+    penalty: Penalty = Penalty(strength=0.1, sharing=0.9, frequency_power=1.8)
     # Each round multiplies lambda by this, so that the held-out documents choose it too:
     # long hReviews need a small fraction of the penalty that single reviews do.
-    relaxation: float = 0.4
+    relaxation: float = 0.3
     confidence: float = 0.5  # pi
+    smoothing: float = 0.75  # the share of the `Smoother`; 0 fits none
     rounds: Stopping = Stopping(steps=10, tolerance=0.03)
     alpha: Stopping = WEIGHT_STOPPING
-    beta: Stopping = Stopping(steps=100, tolerance=1e-3)
+    beta: Stopping = Stopping(steps=50, tolerance=1e-4)
     seed: int = 0
 
 
@@ -45,6 +47,7 @@ MANUAL = Settings(
     MANUAL_READING,
     Penalty(2.0),
     relaxation=1.0,
+    smoothing=0.0,
     rounds=Stopping(10, 1e-4),
     beta=Stopping(5000, 1e-4),
 )
@@ -59,11 +62,16 @@ def fit(
     start: Regression | None = None,
     report: Callable[[float], None] = lambda error: None,
 ) -> Regression:
-    """Learn from text and overall ratings. `report` gets each round's held-out RMSE, in stars."""
+    """Learn from text and overall ratings. `report` gets each round's held-out RMSE, on 1 to 5.
+
+    A `start` gives the first word weights, mu and Sigma, and so also the way that text is read.
+    """
     stars = rescale(overall, scale, STARS)
-    model = blank_model(documents, stars, settings)._replace(scale=scale)
     if start is not None:
         start.check(documents)
+        settings = settings._replace(reading=start.reading)
+    model = blank_model(documents, stars, settings)._replace(scale=scale)
+    if start is not None:
         # Not sigma, which may have collapsed: it would pin the first round to the start's errors.
         prior = model.prior._replace(mean=start.prior.mean, covariance=start.prior.covariance)
         model = model._replace(lexicon=start.lexicon, prior=prior)
@@ -77,7 +85,12 @@ def fit(
     penalty = settings.penalty
     if len(held_rows):
         model, penalty = _alternate(model, part(training_rows), part(held_rows), report)
-    return part(np.arange(documents.size)).improve(model, penalty)
+    whole = part(np.arange(documents.size))
+    model = whole.improve(model, penalty)
+    if not settings.smoothing:
+        return model
+    smoother = fit_smoother(documents, whole.ratings(model), settings.smoothing)
+    return model._replace(smoother=smoother)
 
 
 def blank_model(documents: Documents, stars: Float64Array, settings: Settings) -> Regression:
@@ -104,8 +117,11 @@ class _Part:
     stars: Float64Array
     settings: Settings
 
+    def ratings(self, model: Regression) -> Float64Array:
+        return model.ratings(self.evidence.scores(model.lexicon.weights))
+
     def infer(self, model: Regression) -> Posterior:
-        gaps = model.ratings(self.evidence.scores(model.lexicon.weights)) - self.stars[:, None]
+        gaps = self.ratings(model) - self.stars[:, None]
         loss = WeightLoss(model.prior, gaps, self.evidence.averaging.emphasis)
         return loss.minimise(self.settings.alpha)
 
@@ -126,8 +142,8 @@ class _Part:
 
     def error(self, model: Regression) -> float:
         """Return the RMSE of the overall ratings, predicted from the text alone."""
-        scores = self.evidence.scores(model.lexicon.weights)
-        found = model._replace(scale=STARS).conclude(scores, self.evidence.averaging.emphasis, None)
+        emphasis = self.evidence.averaging.emphasis
+        found = model._replace(scale=STARS).conclude(self.ratings(model), emphasis, None)
         return float(np.sqrt(np.mean((found.overall - self.stars) ** 2)))
 
 
@@ -135,7 +151,9 @@ def _alternate(
     model: Regression, training: _Part, held_out: _Part, report: Callable[[float], None]
 ) -> tuple[Regression, Penalty]:
     """Run rounds while they predict the held-out ratings clearly better; keep the last that did."""
-    settings, last_error, last_gain = training.settings, held_out.error(model), 0.0
+    # Measured against the mean rating, since a warm start may have seen the held-out documents.
+    last_error = float(np.sqrt(np.mean((held_out.stars - training.stars.mean()) ** 2)))
+    settings, last_gain = training.settings, 0.0
     penalty = trial = settings.penalty
     for _ in range(settings.rounds.steps):
         candidate = training.improve(model, trial)

@@ -6,6 +6,7 @@ import numpy as np
 
 from models_core.arrays import Float64Array
 
+_FEWEST_ITEMS = 3
 _FLAT = 1e-12  # a sum of squares that is only rounding
 
 
@@ -18,8 +19,16 @@ class Agreement(NamedTuple):
     contrast: float  # the same, once each item's mean is taken from its ratings and its marks
 
 
-def agreement(ratings: Float64Array, marks: Float64Array) -> Agreement:
-    """Compare two tables of (items, aspects)."""
+def agreement(ratings: Float64Array, marks: Float64Array) -> Agreement | None:
+    """Compare two tables of (items, aspects), over the items and aspects that have marks.
+
+    Return None if that leaves too few to correlate.
+    """
+    marked = ~np.isnan(marks).all(axis=0)
+    complete = ~np.isnan(marks[:, marked]).any(axis=1)
+    ratings, marks = ratings[np.ix_(complete, marked)], marks[np.ix_(complete, marked)]
+    if len(marks) < _FEWEST_ITEMS or not marked.any():
+        return None
     return Agreement(
         float(np.sqrt(np.mean((ratings - marks) ** 2))),
         _mean_correlation(ratings, marks),

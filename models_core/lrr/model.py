@@ -8,7 +8,8 @@ from models_core.arrays import Float64Array
 from models_core.lrr.aspect_weights import Stopping, WeightLoss, WeightPrior, softmax
 from models_core.lrr.documents import Documents
 from models_core.lrr.links import LINKS
-from models_core.lrr.reading import Evidence, Reading
+from models_core.lrr.reading import Evidence, Reading, affinities_of
+from models_core.lrr.smoothing import Smoother
 from models_core.lrr.word_weights import Lexicon
 from models_core.reviews import Scale
 
@@ -39,13 +40,26 @@ class Regression(NamedTuple):
     reading: Reading
     affinities: Float64Array  # (aspects, words): each word's usual shares over the aspects
     scale: Scale
+    smoother: Smoother | None = None
 
     def predict(self, documents: Documents, overall: Float64Array | None = None) -> Prediction:
         """Rate aspects from the text alone. Overall ratings (NaN for none) inform the weights."""
         self.check(documents)
         evidence = Evidence(documents, self.reading, self.affinities)
-        scores = evidence.scores(self.lexicon.weights)
-        return self.conclude(scores, evidence.averaging.emphasis, overall)
+        ratings = self.ratings(evidence.scores(self.lexicon.weights))
+        if self.smoother is not None:
+            ratings = self.smoother.smooth(documents, ratings)
+        return self.conclude(ratings, evidence.averaging.emphasis, overall)
+
+    def opinion_words(self, documents: Documents, most: int) -> list[tuple[list[int], list[int]]]:
+        """Return the words that do most to raise, and to lower, each aspect's own rating."""
+        counts = documents.by_aspect()
+        effects = self.lexicon.weights * np.sqrt(counts) * affinities_of(counts)
+
+        def strongest(row: Float64Array) -> list[int]:
+            return [int(word) for word in np.argsort(-row, kind="stable")[:most] if row[word] > 0]
+
+        return [(strongest(row), strongest(-row)) for row in effects]
 
     def check(self, documents: Documents) -> None:
         """Refuse documents that are counted over other aspects or words than the model's."""
@@ -61,10 +75,9 @@ class Regression(NamedTuple):
         return LINKS[self.reading.link].rating(self.lexicon.intercepts + scores)
 
     def conclude(
-        self, scores: Float64Array, emphasis: Float64Array, overall: Float64Array | None
+        self, ratings: Float64Array, emphasis: Float64Array, overall: Float64Array | None
     ) -> Prediction:
-        """Finish a prediction from the words' scores."""
-        ratings = self.ratings(scores)
+        """Finish a prediction from the aspect ratings, in stars."""
         if overall is None:
             weights = softmax(self.prior.mean + emphasis)
         else:

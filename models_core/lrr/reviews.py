@@ -7,17 +7,24 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from models_core.arrays import Int32Array, Int64Array, starts_of
+from models_core.lrr.aspect_weights import Stopping
 from models_core.lrr.documents import Documents
-from models_core.lrr.fitting import DEFAULT, Settings, fit
+from models_core.lrr.fitting import Settings, fit
 from models_core.lrr.model import Prediction, Regression
 from models_core.lrr.reading import Averaging
+from models_core.lrr.word_weights import Penalty
 from models_core.reviews import Scale
 
 # Learning from a sample of this size takes a few seconds.
 _MOST_REVIEWS = 100_000
 _MOST_TOKENS = 3_000_000
 # One review's rare words are noisier than an item's, and get less freedom.
-_PENALTY = DEFAULT.penalty._replace(frequency_power=1.2)
+_SETTINGS = Settings(
+    penalty=Penalty(strength=0.2, sharing=0.9, frequency_power=1.2),
+    relaxation=0.4,
+    smoothing=0.0,
+    beta=Stopping(steps=100, tolerance=1e-3),
+)
 
 
 class Mentions(NamedTuple):
@@ -53,19 +60,17 @@ def fit_reviews(
     rows = rows[np.argsort(lengths[rows] == 0, kind="stable")][:_MOST_REVIEWS]
     rows = np.sort(rows[starts_of(lengths[rows])[:-1] < _MOST_TOKENS])
     overall = ratings[rows].astype(np.float64)
-    return fit(
-        mentions.documents(rows, shape), overall, Settings(penalty=_PENALTY, seed=seed), scale=scale
-    )
+    return fit(mentions.documents(rows, shape), overall, _SETTINGS._replace(seed=seed), scale=scale)
 
 
 def rate_review(
     model: Regression, words: Int32Array, aspects: NDArray[np.integer], rating: float | None = None
 ) -> Prediction:
-    """Give what `model.predict` would for one review, in time that follows only its length."""
+    """Rate one review by a model from `fit_reviews`, in time that follows only its length."""
     regrouping = model.reading.regrouping
     shares = regrouping * model.affinities[:, words]
     shares[aspects, np.arange(len(words))] += 1 - regrouping
     averaging = Averaging(shares.sum(axis=1)[None], model.reading)
     scores = averaging.scores(np.vecdot(shares, model.lexicon.weights[:, words])[None])
     overall = None if rating is None else np.array([rating], np.float64)
-    return model.conclude(scores, averaging.emphasis, overall)
+    return model.conclude(model.ratings(scores), averaging.emphasis, overall)

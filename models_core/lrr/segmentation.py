@@ -1,16 +1,14 @@
 """Bootstrapped aspect segmentation (Wang, Lu and Zhai, 2010, section 4.1)."""
 
-from collections.abc import Collection, Sequence
+from __future__ import annotations
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from models_core.arrays import BoolArray, Float64Array, Int64Array
-from models_core.aspects.seeds import Seed
-from models_core.lrr.documents import Documents
-from models_core.text.corpus import Corpus, Vocabulary
-from models_core.text.english import NEGATED, read_form
 
 _SIGNIFICANT = 10.83  # chi-square with one degree of freedom, at p = 0.001
 
@@ -31,45 +29,21 @@ class Segmentation(NamedTuple):
 
     keywords: list[list[int]]  # of each aspect: its seeds, then the rest as they were found
     assigned: BoolArray  # (sentences, aspects)
-    association: Float64Array  # (aspects, words): signed chi-square
-
-
-class Sentences(NamedTuple):
-    """A corpus's words, counted by sentence."""
-
-    counts: csr_array[np.float64]
-    texts: Int64Array  # the text that each sentence is in
-
-
-def count_sentences(corpus: Corpus, words: int) -> Sentences:
-    """Count each word in each sentence."""
-    openers = np.flatnonzero(corpus.opens_sentence)
-    starts = np.append(corpus.clause_starts[openers], len(corpus.words)).astype(np.int32)
-    cells = (np.ones(len(corpus.words)), corpus.words.copy(), starts)
-    counts = csr_array(cells, shape=(len(openers), words))
-    counts.sum_duplicates()
-    return Sentences(counts, corpus.clause_texts[openers])
-
-
-def word_numbers(spellings: Collection[str], vocabulary: Vocabulary) -> list[int]:
-    """Look words up, each with its negation: "not clean" is about cleanliness too."""
-    words = [sign + read_form(spelling).word for spelling in spellings for sign in ("", NEGATED)]
-    numbers = (vocabulary.numbers.get(word, len(vocabulary)) for word in dict.fromkeys(words))
-    return [number for number in numbers if number < len(vocabulary)]
-
-
-def seed_keywords(seeds: Sequence[Seed], vocabulary: Vocabulary) -> list[list[int]]:
-    """Return the numbers of each aspect's seed words that the reviews use."""
-    return [word_numbers(seed.words, vocabulary) for seed in seeds]
 
 
 def segment(
-    sentences: Sentences, seeds: Sequence[Sequence[int]], settings: Bootstrapping
+    sentences: csr_array[np.float64],
+    seeds: Sequence[Sequence[int]],
+    settings: Bootstrapping,
+    barred: BoolArray,
 ) -> Segmentation:
-    """Assign sentences by their keywords, and grow the keywords from the sentences, in turn."""
+    """Assign sentences by their keywords, and grow the keywords from the sentences, in turn.
+
+    `sentences` counts each word in each sentence. A `barred` word never becomes a keyword.
+    """
     keywords = [list(words) for words in seeds]
-    by_word = sentences.counts.tocsc()
-    present = (sentences.counts > 0).astype(np.float32).T
+    by_word = sentences.tocsc()
+    present = (sentences > 0).astype(np.float32).T
     hits = _hits(by_word, keywords)
     table = _tabulate(present, hits)
 
@@ -79,14 +53,14 @@ def segment(
     anchored = table.together * (len(hits) - sizes) >= settings.anchoring * elsewhere * sizes
 
     for _ in range(settings.rounds):
-        eligible = anchored & (table.with_word >= settings.rarest)
+        eligible = anchored & ~barred & (table.with_word >= settings.rarest)
         found = _best_new(table.association * eligible, keywords, settings.words_per_round)
         if not any(found):
             break
         keywords = [old + new for old, new in zip(keywords, found, strict=True)]
         hits += _hits(by_word, found)
         table = _tabulate(present, hits)
-    return Segmentation(keywords, table.assigned, table.association)
+    return Segmentation(keywords, table.assigned)
 
 
 def chi_square(
@@ -101,21 +75,6 @@ def chi_square(
     margins = sizes * (total - sizes) * with_word * (total - with_word)
     scores: Float64Array = total * excess * np.abs(excess) / np.maximum(margins, 1)
     return scores
-
-
-def hreviews(sentences: Sentences, assigned: BoolArray, items: Int64Array, size: int) -> Documents:
-    """Sum the assigned sentences by item and aspect. `items` holds the item of each text."""
-    rows, aspects = np.nonzero(assigned)
-    parts = items[sentences.texts[rows]] * assigned.shape[1] + aspects
-    members = (np.ones(len(rows)), (parts.astype(np.int32), rows.astype(np.int32)))
-    summing = csr_array(members, shape=(size * assigned.shape[1], len(assigned)))
-    return Documents(summing @ sentences.counts, assigned.shape[1])
-
-
-def telling_words(segmentation: Segmentation, most: int) -> Int64Array:
-    """Return the words that are most tied to some aspect, the strongest first."""
-    strengths = segmentation.association.max(axis=0)
-    return np.argsort(-strengths, kind="stable")[:most]
 
 
 class _Table(NamedTuple):

@@ -11,6 +11,11 @@ MOST_WORDS = 200_000
 _LARGEST_NUMBER = 1e12  # its square, and sums of those, stay finite
 
 
+def split_lines(text: str) -> list[str]:
+    """Split at any system's line ends. `splitlines` would also break at U+0085 and U+2028."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
 def read_numbers(text: str, line: int, count: int | None = None) -> Float64Array:
     """Read numbers that are separated by white space: exactly `count` of them, if that is given."""
     try:

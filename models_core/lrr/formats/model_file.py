@@ -1,7 +1,8 @@
 """A saved model: `k<TAB>V`, mu, k rows of Sigma, k rows of an intercept and V weights, sigma^2.
 
 The package's own files end there, and are read as the manual's model. Any other model goes on with
-a line for its link, a line of its other settings, and k rows of V affinities.
+a line for its link, a line of its other settings, k rows of V affinities and, if it smooths, k rows
+of the smoother's intercept and V weights.
 """
 
 from collections.abc import Iterator
@@ -11,10 +12,17 @@ import numpy as np
 from models_core.arrays import Float64Array
 from models_core.lrr.aspect_weights import WeightPrior
 from models_core.lrr.fitting import MANUAL
-from models_core.lrr.formats.lines import MOST_WORDS, check_aspects, read_numbers, write_numbers
+from models_core.lrr.formats.lines import (
+    MOST_WORDS,
+    check_aspects,
+    read_numbers,
+    split_lines,
+    write_numbers,
+)
 from models_core.lrr.links import LINKS
 from models_core.lrr.model import STARS, Regression
 from models_core.lrr.reading import Reading
+from models_core.lrr.smoothing import Smoother
 from models_core.lrr.word_weights import Lexicon
 from models_core.reviews import Scale
 
@@ -24,18 +32,22 @@ _LEAST_VARIANCE = 1e-12
 
 def write_model(model: Regression) -> Iterator[str]:
     """Yield the lines of a model file."""
-    (intercepts, weights), prior, reading, affinities, scale = model
+    (intercepts, weights), prior, reading, affinities, scale, smoother = model
     yield "\t".join(map(str, weights.shape))
     betas = np.column_stack([intercepts, weights])
     yield from map(write_numbers, [prior.mean, *prior.covariance, *betas, [prior.noise]])
-    if (reading, prior.confidence, scale) != _PACKAGE_SETTINGS:
-        yield reading.link
-        yield from map(write_numbers, [[*reading[1:], prior.confidence, *scale], *affinities])
+    if (reading, prior.confidence, scale) == _PACKAGE_SETTINGS and smoother is None:
+        return
+    yield reading.link
+    share = 0.0 if smoother is None else smoother.share
+    yield from map(write_numbers, [[*reading[1:], prior.confidence, share, *scale], *affinities])
+    if smoother is not None:
+        yield from map(write_numbers, np.column_stack([smoother.intercepts, smoother.weights]))
 
 
 def read_model(text: str) -> Regression:
     """Read a model that the package or `write_model` saved."""
-    lines = text.rstrip().split("\n")
+    lines = split_lines(text.rstrip())
 
     def rows(first: int, count: int, width: int) -> Float64Array:
         if first + count > len(lines):
@@ -54,19 +66,24 @@ def read_model(text: str) -> Regression:
         raise ValueError("Sigma should be symmetric and positive definite, and sigma positive")
 
     reading, confidence, scale = _PACKAGE_SETTINGS
-    affinities = np.full((aspects, words), 1 / aspects)
+    affinities, smoother = np.full((aspects, words), 1 / aspects), None
     if (end := 3 + 2 * aspects) < len(lines):
-        reading, confidence, scale = _settings(lines[end].strip(), rows(end + 1, 1, 8)[0], end + 1)
+        numbers = rows(end + 1, 1, 9)[0]
+        reading, confidence, share, scale = _settings(lines[end].strip(), numbers, end + 1)
         affinities = rows(end + 2, aspects, words).clip(0, 1)
+        if share:
+            table = rows(end + 2 + aspects, aspects, words + 1)
+            smoother = Smoother(table[:, 0], table[:, 1:], share)
+    lexicon = Lexicon(betas[:, 0], betas[:, 1:])
     prior = WeightPrior(mean, covariance, noise, confidence)
-    return Regression(Lexicon(betas[:, 0], betas[:, 1:]), prior, reading, affinities, scale)
+    return Regression(lexicon, prior, reading, affinities, scale, smoother)
 
 
-def _settings(link: str, numbers: Float64Array, line: int) -> tuple[Reading, float, Scale]:
-    regrouping, words, share, attention, clipped, confidence, low, high = numbers.tolist()
+def _settings(link: str, numbers: Float64Array, line: int) -> tuple[Reading, float, float, Scale]:
+    regrouping, words, share, attention, clipped, confidence, smoothing, *scale = numbers.tolist()
     if link not in LINKS:
         raise ValueError(f"line {line} should name a link: {', '.join(LINKS)}")
-    if min(regrouping, 1 - regrouping, words, share, confidence, high - low) < 0:
+    if numbers.min() < 0 or max(regrouping, smoothing) > 1 or scale[0] >= scale[1]:
         raise ValueError(f"line {line + 1} holds a setting that is out of range")
     reading = Reading(link, regrouping, words, share, attention, bool(clipped))
-    return reading, confidence, Scale(low, high)
+    return reading, confidence, smoothing, Scale(*scale)

@@ -4,19 +4,22 @@ An item takes k + 1 lines: its id, overall rating and k aspect marks; then for e
 perhaps empty, of `word:count` pairs.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from models_core.arrays import Float64Array, Int64Array, starts_of
-from models_core.lrr.documents import Documents
-from models_core.lrr.formats.lines import MOST_WORDS, check_aspects, read_numbers, write_numbers
+from models_core.arrays import Float64Array, starts_of
+from models_core.lrr.documents import Documents, HReviews
+from models_core.lrr.formats.lines import (
+    MOST_WORDS,
+    check_aspects,
+    read_numbers,
+    split_lines,
+    write_numbers,
+)
 from models_core.lrr.model import Prediction
 from models_core.reviews import Scale
 
@@ -24,33 +27,13 @@ _NONE = -1.0  # in place of a rating; the package also writes 0
 _PAIRS = re.compile(r"(?:\s*+\d++:\d[\d.eE+-]*+)*+\s*+", re.ASCII)
 
 
-class HReviews(NamedTuple):
-    """Items, each with all its reviews' words and their mean ratings. NaN stands for no rating."""
-
-    ids: list[str]
-    overall: Float64Array
-    marks: Float64Array  # (items, aspects)
-    documents: Documents
-
-    def take(self, rows: Int64Array) -> HReviews:
-        """Return the given items."""
-        ids = [self.ids[row] for row in rows]
-        return HReviews(ids, self.overall[rows], self.marks[rows], self.documents.take(rows))
-
-    def split(self, test_share: float, seed: int) -> tuple[HReviews, HReviews]:
-        """Divide the items at random into those to train on and those to test on."""
-        order = np.random.default_rng(seed).permutation(len(self.ids))
-        training, test = np.split(order, [len(order) - round(test_share * len(order))])
-        return self.take(np.sort(training)), self.take(np.sort(test))
-
-
 def read_vectors(text: str, scale: Scale, words: int | None = None) -> HReviews:
     """Read hReviews over a vocabulary of the given size, or else just large enough for them."""
-    lines = text.rstrip().split("\n")
+    lines = split_lines(text.rstrip())
     aspects = lines[0].strip().count("\t") - 1
     check_aspects(aspects)
     if missing := -len(lines) % (aspects + 1):
-        if text.count("\n", len(text.rstrip())) < missing:
+        if len(split_lines(text[len(text.rstrip()) :])) <= missing:
             raise ValueError(f"it ends at line {len(lines)}, within an item")
         lines += [""] * missing  # the last item's last aspects are empty
     ids, ratings, pairs = [], [], []
