@@ -56,5 +56,5 @@ def test_the_wheel_runs_the_demo(venv, tmp_path):
 
 
 def test_pip_installs_the_last_commit_which_runs_the_demo(venv, tmp_path):
-    run(venv / "bin/pip", "install", "--no-compile", f"git+{CHECKOUT.as_uri()}")
+    run(venv / "bin/pip", "install", "-qq", "--no-compile", f"git+{CHECKOUT.as_uri()}")
     assert_runs_the_demo(venv, tmp_path)

@@ -23,10 +23,12 @@ _TAKE_WRITE_LOCK = f"""
            set_config('idle_in_transaction_session_timeout', '{WRITE_WAIT_SECONDS}s', true),
            pg_advisory_xact_lock({int.from_bytes(b"jmars")})
 """
-# Without these, a server that vanishes from the network blocks its clients for many minutes.
+_NO_PRIVILEGE, _READ_ONLY_SERVER = "42501", "25006"
 _POSTGRES_DEFAULTS = {
     "application_name": "jmars",
+    "client_encoding": "utf8",
     "connect_timeout": "3",
+    # Without these, a server that vanishes from the network blocks its clients for many minutes.
     "keepalives_idle": "5",
     "keepalives_interval": "2",
     "tcp_user_timeout": "15000",
@@ -86,6 +88,8 @@ class Database:
         from alembic import command, config, util  # slow to import, and rarely needed
 
         with self.write() as connection:
+            if not self.settings.embedded:
+                _require_utf8(connection)
             alembic = config.Config(attributes={"connection": connection})
             alembic.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
             try:
@@ -117,16 +121,11 @@ class Database:
         except sa.exc.TimeoutError as error:
             raise UnavailableError("The database is busy.") from error
         except sa.exc.DBAPIError as error:
-            corrupt = type(error) is sa.exc.DatabaseError
-            if (
-                corrupt
-                or error.connection_invalidated
-                or isinstance(error, sa.exc.OperationalError)
-            ):
-                unavailable = UnavailableError("The database is not available.")
-                unavailable.add_note(f"Cause: {error.orig}".splitlines()[0])
-                raise unavailable from error
-            raise
+            if not _is_outage(error):
+                raise
+            unavailable = UnavailableError("The database is not available.")
+            unavailable.add_note(f"Cause: {error.orig}".splitlines()[0])
+            raise unavailable from error
 
 
 def open_database(settings: Settings) -> Database:
@@ -137,6 +136,24 @@ def open_database(settings: Settings) -> Database:
             raise InvalidError("The database's schema is not this version's: run `jmars migrate`.")
         database.migrate()
     return database
+
+
+def _require_utf8(connection: sa.Connection) -> None:
+    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        raise InvalidError(
+            f"The database's encoding is {encoding}, which cannot hold every review: "
+            "make one with `createdb --encoding=UTF8 --template=template0`."
+        )
+
+
+def _is_outage(error: sa.exc.DBAPIError) -> bool:
+    """Tell what an operator must mend from a fault in a query."""
+    return (
+        error.statement is None  # on connecting
+        or error.connection_invalidated
+        or type(error) in (sa.exc.OperationalError, sa.exc.DatabaseError)
+        or getattr(error.orig, "sqlstate", None) in (_NO_PRIVILEGE, _READ_ONLY_SERVER)
+    )
 
 
 def _sqlite(settings: Settings) -> sa.Engine:

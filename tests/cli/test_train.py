@@ -73,6 +73,14 @@ def test_ctrl_c_cancels_a_training_and_a_kill_hands_it_back(trained, tmp_path, e
     assert eventually(lambda: (job := latest()).status != "running" and job).status == status
 
 
+def test_a_worker_retrains_by_itself_after_enough_reviews(trained, tmp_path):
+    post_reviews(trained, generate(5, seed=1).reviews)
+    variables = environment(data_dir=trained.settings.data_dir, retrain_after_reviews=5)
+    with Process([*JMARS, "worker", "--queue", "training"], tmp_path / "log", env=variables) as run:
+        run.eventually(lambda: len(read(trained, models.list_models)) == 2)
+    assert [model.reviews for model in read(trained, models.list_models)] == [405, 400]
+
+
 def test_a_job_that_died_just_after_storing_its_model_does_not_train_again(trained):
     [job] = read(trained, jobs.list_jobs, 1)
     with trained.write() as connection:

@@ -2,6 +2,7 @@ import threading
 from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
+import psycopg
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -116,3 +117,30 @@ def test_a_frozen_writer_loses_the_lock_and_its_write(database, settings):
         freeze()
     with database.read() as reader:
         assert reader.scalars(sa.select(tables.changes.c.kind)).all() == ["scale"]
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ({"options": "-c default_transaction_read_only=on"}, "read-only"),
+        ({"options": "-c role=pg_monitor"}, "permission denied"),
+        ({"sslmod": "require"}, "sslmod"),
+    ],
+)
+def test_a_server_that_cannot_be_used_says_why(postgres_url, query, cause):
+    with psycopg.connect(postgres_url) as owner:
+        owner.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC")  # the default since version 15
+    url = sa.make_url(postgres_url).update_query_dict(query).render_as_string(hide_password=False)
+    with (
+        closing(Database(Settings(database_url=url))) as database,
+        pytest.raises(UnavailableError, match=cause),
+    ):
+        database.migrate()
+
+
+def test_a_database_that_cannot_hold_every_script_is_refused(postgres_server, postgres_url):
+    name = sa.make_url(postgres_url).database
+    postgres_server.execute(f"DROP DATABASE {name}")
+    postgres_server.execute(f"CREATE DATABASE {name} ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+    with pytest.raises(InvalidError, match="LATIN1"):
+        Database(Settings(database_url=postgres_url)).migrate()
