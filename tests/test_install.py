@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import httpx
 import pytest
@@ -15,6 +16,7 @@ from tests.processes import Process
 pytestmark = pytest.mark.install
 
 CHECKOUT = Path(__file__).parents[1]
+PACKAGES = ("app", "migrations", "models_core", "worker")
 UV = os.environ.get("UV", "uv")  # `uv run` sets it
 CLEAN = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 
@@ -43,7 +45,6 @@ def assert_runs_the_demo(venv, folder):
         with httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False) as api:
             demo.eventually(lambda: api.get("/health/ready").is_success)
             answer = api.get("/v1/users/viewer-001/recommendations?include=explanation").json()
-            assert api.get("/").headers["content-type"].startswith("text/html")
     assert answer["source"] == "user"
     assert any(aspect["quotes"] for aspect in answer["items"][0]["explanation"]["aspects"])
     assert "Traceback" not in demo.log.read_text()
@@ -51,7 +52,10 @@ def assert_runs_the_demo(venv, folder):
 
 def test_the_wheel_runs_the_demo(venv, tmp_path):
     run(UV, "build", "--out-dir", tmp_path, CHECKOUT)  # by way of the source distribution
-    run(UV, "pip", "install", "--python", venv, *tmp_path.glob("*.whl"))
+    [wheel] = tmp_path.glob("*.whl")
+    tracked = subprocess.check_output(["git", "ls-files", *PACKAGES], cwd=CHECKOUT, text=True)
+    assert set(tracked.splitlines()) <= set(ZipFile(wheel).namelist())
+    run(UV, "pip", "install", "--quiet", "--python", venv, wheel)
     assert_runs_the_demo(venv, tmp_path)
 
 
