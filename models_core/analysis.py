@@ -16,7 +16,7 @@ from models_core.reviews import UNKNOWN, Reviews
 
 _TEXT_SHARE = 0.25  # of a review's overall rating, when its stars are given too
 _LRR_SHARE = 0.5  # of LRR's differences between aspects
-_PRAISE, _COMPLAINT = 0.05, -0.2  # tones beyond which a clause holds an opinion
+_OPINIONATED = 0.3  # the polarity, either way, from which a clause holds an opinion
 _PROFILED_REVIEWS = 200
 
 
@@ -98,9 +98,9 @@ def profile(model: Model, user: User, reviews: Reviews) -> Profile:
 
 
 def _opinions(model: Model, passages: Passages) -> list[Opinion]:
-    tones, memberships = passages.tones, passages.memberships
+    tones, memberships = passages.polarities, passages.memberships
     about = (memberships >= ABOUT) | (memberships == memberships.max(axis=1, keepdims=True))
-    clauses, aspects = np.nonzero(about & ((tones > _PRAISE) | (tones < _COMPLAINT))[:, None])
+    clauses, aspects = np.nonzero(about & (abs(tones) >= _OPINIONATED)[:, None])
     spans, shown = passages.corpus.clause_spans[clauses].tolist(), model.shown_as[aspects].tolist()
     found = zip(spans, shown, tones[clauses].tolist(), strict=True)
     return list(dict.fromkeys(Opinion(start, end, *rest) for (start, end), *rest in found))
@@ -108,7 +108,7 @@ def _opinions(model: Model, passages: Passages) -> list[Opinion]:
 
 def _words(model: Model, passages: Passages) -> list[Word]:
     corpus, aspects = passages.corpus, passages.aspects_of_words
-    tones = passages.tones.repeat(np.diff(corpus.clause_starts))
+    tones = passages.polarities.repeat(np.diff(corpus.clause_starts))
     kinds = model.reader.word_kinds[corpus.words, (tones > 0).astype(np.intp), aspects]
     columns = (corpus.word_spans, kinds, model.shown_as[aspects], tones)
     return [

@@ -22,3 +22,8 @@ def ranks_within(sorted_keys: NDArray[np.integer]) -> Int64Array:
     """Return each entry's place among those with its key."""
     firsts = np.flatnonzero(np.diff(sorted_keys, prepend=-1))
     return np.arange(len(sorted_keys)) - firsts.repeat(np.diff(firsts, append=len(sorted_keys)))
+
+
+def ranges(starts: Int64Array, lengths: Int64Array) -> Int64Array:
+    """Return the numbers of several ranges, one range after another."""
+    return np.arange(lengths.sum()) + (starts - starts_of(lengths)[:-1]).repeat(lengths)

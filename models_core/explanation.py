@@ -52,7 +52,7 @@ def item_aspects(model: Model, item: int) -> list[ItemAspect]:
         if (aspect := speakers.get(shown)) is None:
             found.append(ItemAspect(rating, 0, []))
             continue
-        favourable = model.standard.of(rating) >= model.reader.tone.balance_point
+        favourable = model.standard.of(rating) >= model.reader.impact.balance_point
         cell = row * len(mentions) + aspect
         quotes = digests.quotes.choose(cell, shares[aspect], favourable=favourable)
         found.append(ItemAspect(rating, mentions[aspect], quotes))

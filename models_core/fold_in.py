@@ -15,6 +15,7 @@ from models_core.aspects.quotes import find_quotes
 from models_core.aspects.standing import Reviewed, mark_columns
 from models_core.jmars.chain import tally
 from models_core.jmars.fitting import fit_row
+from models_core.jmars.traits import label_matrix
 from models_core.model import Item, Model, User
 from models_core.observations import Observations, observe
 from models_core.prediction import interests
@@ -87,7 +88,8 @@ def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) 
     texts = predictor.describer.texts(model.ranker.profiles.project(reviewed.by_item @ bags))
     company = predictor.company[predictor.item_rows(np.array([-1, number], np.int32))]
     opinions = _opinions(model, passages, seen, predictor.user_rows(reviews.users), outcomes)
-    traits = predictor.describer.items(opinions.links(), texts, company, [Listing(), listing])
+    labels = label_matrix([Listing(), listing])
+    traits = predictor.describer.items(opinions.links(), texts, company, labels)
     rater = predictor.rater._replace(
         parameters=predictor.rater.parameters._replace(offsets=offsets)
     )

@@ -3,7 +3,6 @@
 Training lays it twice: without the held-out reviews, to make its choices, and then with them.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from models_core.jmars.objective import Link
 from models_core.jmars.traits import Describer, Links, Traits, fit_describer
 from models_core.observations import Observations
 from models_core.predictor import Predictor, undertones
-from models_core.reviews import Listing
+from models_core.ranking.matrices import Sparse
 
 
 class Groundwork(NamedTuple):
@@ -46,10 +45,10 @@ def lay_groundwork(
     passages: Passages,
     marks: Float32Array,
     profiles: Float32Array,
-    catalogue: Sequence[Listing],
+    labels: Sparse,
 ) -> Groundwork:
-    """`profiles` and `catalogue` are by item number."""
-    item_rows, fitted = len(catalogue) + 1, seen.fitted
+    """`profiles` are by item number, and `labels` by item row."""
+    item_rows, fitted = labels.shape[0], seen.fitted
     reviews = Reviewed(passages, seen.ratings, seen.by_item(item_rows), marks)
     calibration = calibrate(reviews, seen.items)
     leads = calibration.item_leads(reviews)
@@ -60,7 +59,7 @@ def lay_groundwork(
     by_user = Links(seen.users[fitted], seen.items[fitted], warmth[fitted], seen.users.max() + 1)
     by_item = by_user._replace(rows=by_user.others, others=by_user.rows, count=item_rows)
     profiles = np.vstack([np.zeros_like(profiles[:1]), profiles])
-    describer = fit_describer(by_user, profiles)
+    describer = fit_describer(by_user, profiles, labels)
     texts = describer.texts(profiles)
     company = describer.company(by_user, texts)
     return Groundwork(
@@ -76,6 +75,6 @@ def lay_groundwork(
         company,
         traits=(
             describer.users(by_user, texts),
-            describer.items(by_item, texts, company, [Listing(), *catalogue]),
+            describer.items(by_item, texts, company, labels),
         ),
     )

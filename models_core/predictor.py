@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
+from models_core.aspects.impact import SILENCE
 from models_core.aspects.passages import Passages
-from models_core.aspects.tone import SILENCE
 from models_core.jmars.fitting import Rater, Row, fit_row
 from models_core.jmars.objective import Evidence, Link, Tallies
 from models_core.jmars.parameters import Ratings, Side, rate

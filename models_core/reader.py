@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from models_core.arrays import Float32Array, Float64Array, Int32Array, Int64Array, UInt8Array
+from models_core.aspects.impact import Impact
 from models_core.aspects.membership import Topics
 from models_core.aspects.passages import Passages
+from models_core.aspects.polarity import Polarity
 from models_core.aspects.standing import Calibration
-from models_core.aspects.tone import Tone
 from models_core.jmars.folding import draw_outcomes
 from models_core.jmars.language import FrozenLanguage
 from models_core.lrr.model import Regression
@@ -24,7 +25,8 @@ class Reader(NamedTuple):
     by_clause: bool  # whether the sampler gives a clause's words one aspect and sentiment
     word_kinds: UInt8Array  # by (word, sentiment, aspect)
     topics: Topics
-    tone: Tone
+    impact: Impact
+    polarity: Polarity
     calibration: Calibration
     lrr: Regression
     usual_weights: Float64Array  # that LRR gives the aspects of a review
@@ -32,11 +34,11 @@ class Reader(NamedTuple):
     def read(self, texts: Sequence[str]) -> Passages:
         """Find each clause's aspects and tone."""
         corpus = self.vocabulary.encode(texts)
-        return Passages(corpus, self.topics.memberships(corpus), self.tone)
+        return Passages(corpus, self.topics.memberships(corpus), self.impact, self.polarity)
 
     def draw(self, passages: Passages, items: Int32Array) -> UInt8Array:
         """Sample the language model behind each word."""
-        tones = passages.tones if self.by_clause else None
+        tones = passages.polarities if self.by_clause else None
         return draw_outcomes(self.language, passages.corpus, items, tones)
 
 

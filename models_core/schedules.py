@@ -38,7 +38,9 @@ def run_until_settled(joint: GibbsEM, held_out: Corpus, report: Report) -> None:
         joint.run_round(steps=1)
         report(1 - (1 - done / _MOST_ROUNDS) ** 3, None)  # it seldom takes half of them
         if done % _STRIDE == 0 and len(held_out.words):
-            topics = topics_of(joint.language(), [], aspects=1, chained=False)
+            topics = topics_of(
+                joint.language(), joint.anchors.aspect_of_word, aspects=1, chained=False
+            )
             before, likelihood = likelihood, topics.log_likelihood(held_out)
             if likelihood < before + _LEAST_GAIN:
                 break

@@ -9,19 +9,22 @@ from models_core.aspects.anomalies import find_anomalies
 from models_core.aspects.choosing import seed_numbers, with_marked
 from models_core.aspects.digest import digest, find_keywords
 from models_core.aspects.discovery import discover_seeds
+from models_core.aspects.impact import Impact, ImpactLearner
 from models_core.aspects.membership import topics_of
 from models_core.aspects.passages import Passages
+from models_core.aspects.polarity import Polarity, learn_polarity
 from models_core.aspects.quotes import find_quotes
 from models_core.aspects.seeds import Seed
 from models_core.aspects.standing import mark_columns
-from models_core.aspects.tone import Tone, ToneLearner
 from models_core.aspects.words import Aspect, describe_aspects, general_words, likeliest_kinds
 from models_core.biases import Biases, tune_biases
 from models_core.groundwork import Groundwork, lay_groundwork
+from models_core.jmars.anchors import anchor
 from models_core.jmars.fitting import Rater
 from models_core.jmars.gibbs_em import PRECISION, GibbsEM
 from models_core.jmars.objective import Link, Tallies
 from models_core.jmars.parameters import rate
+from models_core.jmars.traits import label_matrix
 from models_core.lrr.reviews import fit_reviews
 from models_core.model import Model
 from models_core.observations import observe, standard_of
@@ -101,17 +104,19 @@ class _Training:
             self.corpus,
             self.vocabulary,
         )
-        draft_tone, tone = self.learn_tone()
+        draft_impact, impact, polarity = self.learn_tone()
         seeds = self.choose_seeds(previous)
 
         self.begin("learning aspects")
         seed_words = seed_numbers(seeds, vocabulary)
-        joint, draft_rater = self.learn_language(seed_words, draft_tone)
+        joint, draft_rater = self.learn_language(seed_words, draft_impact, polarity)
         language = joint.language()
         aspects = describe_aspects(language, vocabulary, seeds, free_shown=self.paper)
-        topics = topics_of(language, seed_words, len(aspects), chained=settings.uses("context"))
+        topics = topics_of(
+            language, joint.anchors.aspect_of_word, len(aspects), chained=settings.uses("context")
+        )
         memberships = topics.memberships(corpus)
-        passages = Passages(corpus, memberships, tone)
+        passages = Passages(corpus, memberships, impact, polarity)
 
         self.begin("fitting ratings")
         bags = corpus.bags(len(vocabulary))
@@ -120,13 +125,12 @@ class _Training:
             reviews.items[fitted], bags[fitted], len(self.catalogue), settings.seed
         )
         marks = mark_columns(reviews.marks, [aspect.id for aspect in aspects], len(reviews))
-        draft_passages = Passages(corpus, memberships, draft_tone)
-        draft_ground = lay_groundwork(
-            self.seen, draft_passages, marks, profiles.items, self.catalogue
-        )
+        labels = label_matrix([Listing(), *self.catalogue])
+        draft_passages = Passages(corpus, memberships, draft_impact, polarity)
+        draft_ground = lay_groundwork(self.seen, draft_passages, marks, profiles.items, labels)
         item_bags = self.everything.by_item(len(self.catalogue) + 1)[1:] @ bags
         ground = lay_groundwork(
-            self.everything, passages, marks, profiles.project(item_bags), self.catalogue
+            self.everything, passages, marks, profiles.project(item_bags), labels
         )
         biases = tune_biases(self.seen)
         if self.paper:
@@ -163,7 +167,16 @@ class _Training:
             settings,
             self.rating_figures(draft, biases) | figures,
             Reader(
-                vocabulary, language, by_clause, kinds, topics, tone, ground.calibration, lrr, usual
+                vocabulary,
+                language,
+                by_clause,
+                kinds,
+                topics,
+                impact,
+                polarity,
+                ground.calibration,
+                lrr,
+                usual,
             ),
             predictor,
             ranker,
@@ -175,15 +188,19 @@ class _Training:
             find_anomalies(reviews, implied, passages.strength.sum(axis=1), span),
         )
 
-    def learn_tone(self) -> tuple[Tone, Tone]:
-        """Return the tone as learned without the held-out reviews, and with them."""
-        learner, seen = ToneLearner(self.vocabulary, self.corpus), self.seen
+    def learn_tone(self) -> tuple[Impact, Impact, Polarity]:
+        """Return the impact as learned without the held-out reviews and with them, and polarity."""
+        learner, seen = ImpactLearner(self.vocabulary, self.corpus), self.seen
         learned = "learned_tone" not in self.settings.without
         draft, final = (
             learner.learn(self.rng.permutation(np.flatnonzero(rows & learned)), seen.ratings)
             for rows in (~seen.held_out, seen.held_out)
         )
-        return draft, final
+        impacts, taught = draft.of_clauses(self.corpus), ~seen.held_out & learned
+        polarity = learn_polarity(
+            self.vocabulary, self.corpus, seen.ratings, impacts, taught, self.rng
+        )
+        return draft, final, polarity
 
     def choose_seeds(self, previous: Sequence[Aspect]) -> list[Seed]:
         if self.settings.seeds or self.paper:
@@ -195,20 +212,24 @@ class _Training:
         )
         return with_marked(found, reviews.marks)
 
-    def learn_language(self, seeds: Sequence[Int32Array], tone: Tone) -> tuple[GibbsEM, Rater]:
+    def learn_language(
+        self, seeds: Sequence[Int32Array], impact: Impact, polarity: Polarity
+    ) -> tuple[GibbsEM, Rater]:
         """Run Gibbs EM. Also return its rating model from before it saw the held-out reviews."""
         settings = self.settings
         aspects = settings.aspects or (_PAPER_ASPECTS if self.paper else len(seeds) + _FREE_ASPECTS)
         factors = settings.factors if self.paper and settings.factors else _PAPER_FACTORS
         # Praise and complaint balance at the middle of the scale, or where the tone says they do.
         middle = _PAPER_SLOPE * self.standard.of(sum(self.scale) / 2)
-        link = Link(_PAPER_SLOPE, middle, 1.0) if self.paper else Link(1.0, tone.balance_point, 1.0)
+        link = (
+            Link(_PAPER_SLOPE, middle, 1.0) if self.paper else Link(1.0, impact.balance_point, 1.0)
+        )
         joint = GibbsEM(
             (self.vocabulary, self.corpus),
             self.seen,
             shape=(len(self.catalogue), max(aspects, len(seeds) + 1), factors),
-            seeds=seeds,
-            tones=tone.of_clauses(self.corpus) if settings.uses("clauses") else None,
+            anchors=anchor(self.corpus, seeds, len(self.vocabulary)),
+            tones=polarity.of_clauses(self.corpus) if settings.uses("clauses") else None,
             link=link,
             rng=self.rng,
         )

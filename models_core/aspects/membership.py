@@ -4,7 +4,6 @@ With φ fixed, the posterior that the sampler would draw from can be worked out 
 clauses form a chain in which each tends to keep the aspect of the one before.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +48,7 @@ class Topics(NamedTuple):
 
 
 def topics_of(
-    language: FrozenLanguage, seeds: Sequence[Int32Array], aspects: int, *, chained: bool
+    language: FrozenLanguage, seed_of_word: Int32Array, aspects: int, *, chained: bool
 ) -> Topics:
     """Sum the switch and the sentiment out of Eq. 13."""
     pooled = language.pooled()
@@ -58,9 +57,6 @@ def topics_of(
     sizes = own.sum(axis=0, dtype=np.float64) + 1
     shares = sizes / sizes.sum()
     chances = (shared + own / shares + _SMOOTHING) / (pooled.sum() + _SMOOTHING * len(pooled))
-    seed_of_word = np.full(len(pooled), -1, np.int32)
-    for aspect, words in enumerate(seeds):
-        seed_of_word[words] = aspect
     staying = np.array(_STAYING, np.float32) * np.float32(chained)
     padding = (0, padded(len(shares)) - len(shares))
     chances = np.pad(chances.astype(np.float32), ((0, 0), padding))

@@ -7,14 +7,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from models_core.arrays import Float32Array, UInt8Array
-from models_core.aspects.tone import SILENCE, Tone
+from models_core.aspects.impact import SILENCE, Impact
+from models_core.aspects.polarity import Polarity
 from models_core.jmars.objective import Tallies
 from models_core.lanes import padded
 from models_core.lrr.reviews import Mentions
 from models_core.text.corpus import Corpus
 
-ABOUT = 0.5  # the membership from which a clause is said to be about an aspect
+ABOUT = 0.4  # the membership from which a clause is said to be about an aspect
 _MOST_MENTIONS = 8.0  # a long review's clauses are not independent, and count as this many at most
+_OTHER_ATTENTION = 0.25  # most of `other` is narration or a verdict on the whole, not a reason
 
 
 @dataclass(frozen=True)
@@ -23,17 +25,28 @@ class Passages:
 
     corpus: Corpus
     memberships: Float32Array  # (clauses, aspects)
-    tone: Tone
+    impact: Impact
+    polarity: Polarity
 
     @cached_property
     def tones(self) -> Float32Array:
-        """Each clause's tone."""
-        return self.tone.of_clauses(self.corpus)
+        """How warm each clause is, from -1 to 1: the mean of its two readings."""
+        return (self.impacts + self.polarities) / 2
+
+    @cached_property
+    def impacts(self) -> Float32Array:
+        """How each clause moves the stars."""
+        return self.impact.of_clauses(self.corpus)
+
+    @cached_property
+    def polarities(self) -> Float32Array:
+        """How surely each clause is praise (up to 1) or a complaint (down to -1)."""
+        return self.polarity.of_clauses(self.corpus)
 
     @cached_property
     def implied_ratings(self) -> Float32Array:
         """The standardised rating that each review's text implies."""
-        return self.tone.implied_ratings(self.corpus, self.tones)
+        return self.impact.implied_ratings(self.corpus, self.impacts)
 
     @cached_property
     def mentions(self) -> Float32Array:
@@ -61,6 +74,13 @@ class Passages:
         main = self.memberships.argmax(axis=1).astype(np.uint8)
         return main.repeat(np.diff(self.corpus.clause_starts))
 
+    @cached_property
+    def attention(self) -> Float32Array:
+        """How much each review weighs each aspect, when the last of them is `other`."""
+        attention = self.mentions / (1 + self.mentions.sum(axis=1, keepdims=True) / _MOST_MENTIONS)
+        attention[:, -1] *= _OTHER_ATTENTION
+        return attention
+
     def words_by_aspect(self) -> Mentions:
         """Return the reviews as LRR reads them."""
         return Mentions(self.corpus.words, self.aspects_of_words, self.corpus.token_starts)
@@ -70,8 +90,7 @@ class Passages:
         reviews, aspects = self.mentions.shape
         mentions, opinions, praise = np.zeros((3, reviews, padded(aspects)), np.float32)
         spoken = self.strength.sum(axis=1, keepdims=True) + np.float32(SILENCE)
-        lengths = self.mentions.sum(axis=1, keepdims=True)
-        mentions[:, :aspects] = self.mentions / (1 + lengths / _MOST_MENTIONS)
+        mentions[:, :aspects] = self.attention
         opinions[:, :aspects] = self.strength / spoken
         praise[:, :aspects] = (self.strength + self.warmth) / (2 * spoken)
         return Tallies(mentions, opinions, praise, *np.zeros((2, reviews), np.float32))

@@ -10,7 +10,7 @@ from models_core.reviews import Reviews
 
 SHOWN = 3  # quotes for an aspect
 _BEST_LENGTH, _SHORTEST, _LONGEST = 70, 12, 220  # characters
-_CLEAR_TONE = 0.3
+_CLEAR_TONE = 0.45
 _FRAGMENT = 0.55  # a clause on its own reads less well than a whole sentence
 _AGAINST_THE_STARS = 0.25  # per standard deviation: praise in a bad review is often irony
 

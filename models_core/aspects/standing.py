@@ -83,7 +83,7 @@ class Calibration(NamedTuple):
         counts = reviews.by_item.sum(axis=1)
         means = reviews.by_item @ reviews.ratings / (counts + _RATING_PRIOR_REVIEWS)
         gaps = self.usual_gaps(means) + leads
-        weights = reviews.by_item @ reviews.passages.mentions + 1
+        weights = reviews.by_item @ reviews.passages.attention + 1
         return np.asarray(gaps - np.average(gaps, 1, weights, keepdims=True), np.float32)
 
     def _news(self, passages: Passages, ratings: Float32Array) -> tuple[Float32Array, Float32Array]:

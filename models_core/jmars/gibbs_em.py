@@ -1,10 +1,9 @@
 """Gibbs EM (section 4): a sweep over the words, then some steps of the rating model, and again."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from models_core.arrays import BoolArray, Float32Array, Int32Array
+from models_core.arrays import BoolArray, Float32Array
+from models_core.jmars.anchors import Anchors
 from models_core.jmars.chain import count_outcomes, documents_of, expectations, only, tally
 from models_core.jmars.fitting import first_rater, grouping, improve
 from models_core.jmars.language import FrozenLanguage, freeze
@@ -28,7 +27,7 @@ class GibbsEM:
         seen: Observations,
         *,
         shape: tuple[int, int, int],
-        seeds: Sequence[Int32Array],
+        anchors: Anchors,
         tones: Float32Array | None,
         link: Link,
         rng: np.random.Generator,
@@ -37,13 +36,13 @@ class GibbsEM:
         vocabulary, corpus = text
         items, aspects, factors = shape
         self._seen, self._rng, self._starts = seen, rng, corpus.token_starts
+        self.anchors = anchors
         self._all = documents_of(corpus, seen.items, tones)
         if tones is None:
             tones = seen.ratings.repeat(np.diff(self._all.review_starts))
-        frequencies = np.bincount(corpus.words, minlength=len(vocabulary)).astype(np.float32)
-        self._models = blank_language(vocabulary, frequencies, aspects, seeds)
+        self._models = blank_language(vocabulary, aspects, anchors)
         layout = self._models.layout
-        self.outcomes = first_outcomes(self._all, tones > 0, vocabulary, layout, seeds, rng)
+        self.outcomes = first_outcomes(self._all, tones > 0, vocabulary, self._models, anchors, rng)
 
         self._traits = no_traits(int(seen.users.max()) + 1), no_traits(items + 1)
         self.rater = first_rater(self._traits, (aspects, factors), rng, bayesian=False)

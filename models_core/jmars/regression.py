@@ -29,7 +29,7 @@ class TraitRegression(NamedTuple):
         groups = GROUPS[: traits.width]
         free = np.isfinite(self.penalties)[groups]
         penalties = np.where(free, self.penalties[groups], 0)
-        squares = Traits(traits.dense**2, traits.labels).transposed_times(curvatures) * free
+        squares = traits.squared().transposed_times(curvatures) * free
         scales = free / np.sqrt(squares + penalties + ~free)  # Jacobi's preconditioner
 
         def curve(flat: np.ndarray) -> np.ndarray:

@@ -1,17 +1,15 @@
 """The language models' priors (section 4.3), and where the chain starts."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from models_core.arrays import BoolArray, Float32Array, Int32Array, UInt8Array
+from models_core.arrays import BoolArray, UInt8Array
+from models_core.jmars.anchors import UNSEEDED, Anchors
 from models_core.jmars.language import (
     ASPECT,
     ASPECT_SENTIMENT,
     ITEM,
     SENTIMENT,
     LanguageModels,
-    Layout,
     layout_for,
     word_priors,
 )
@@ -25,19 +23,20 @@ _SEED_HOLD = 0.5  # a seed word's η in its own aspect, as a share of its count 
 _FIRST_SHARE = 0.3  # of the words that nothing marks out, those that start in an aspect
 
 
-def blank_language(
-    vocabulary: Vocabulary, frequencies: Float32Array, aspects: int, seeds: Sequence[Int32Array]
-) -> LanguageModels:
-    """Return models with no counts. A seed word is barred from every aspect but its own."""
+def blank_language(vocabulary: Vocabulary, aspects: int, anchors: Anchors) -> LanguageModels:
+    """Return models with no counts. An η of zero bars a word from a model."""
     layout = layout_for(aspects)
     of_sentiment = np.isin(layout.kinds, (SENTIMENT, ASPECT_SENTIMENT))
     eta = np.where(_describing(vocabulary)[:, None] == of_sentiment, _LIKELY, _UNLIKELY)
     eta[:, layout.item + 1 :] = 0
-    for words in seeds:
-        eta[words, : layout.background] = 0
-    for aspect, words in enumerate(seeds):
-        eta[words[:, None], [aspect, aspects + aspect]] = _LIKELY
-        eta[words, layout.topics + aspect] = _LIKELY + _SEED_HOLD * frequencies[words]
+    seeds = np.flatnonzero(anchors.aspect_of_word != UNSEEDED)
+    allowed = np.ones((len(vocabulary), aspects), np.bool_)
+    allowed[seeds] = False
+    allowed[:, : anchors.allowed.shape[1]] = anchors.allowed
+    eta[:, : layout.general] *= np.tile(allowed, 3)
+    eta[seeds, layout.general : layout.background] = 0
+    own_topics = layout.topics + anchors.aspect_of_word[seeds]
+    eta[seeds, own_topics] += _SEED_HOLD * anchors.frequencies[seeds]
     priors = word_priors(eta.astype(np.float32), _SWITCH)
     return LanguageModels(layout, np.zeros(eta.shape, np.float32), priors)
 
@@ -46,28 +45,23 @@ def first_outcomes(
     documents: Documents,
     praised: BoolArray,
     vocabulary: Vocabulary,
-    layout: Layout,
-    seeds: Sequence[Int32Array],
+    models: LanguageModels,
+    anchors: Anchors,
     rng: np.random.Generator,
 ) -> UInt8Array:
     """Give each segment a seed's aspect or a free one, and each word a kind by its class.
 
     `praised` is the first guess at each segment's sentiment.
     """
-    words, lengths = documents.words, np.diff(documents.segment_starts)
-    aspect_of_word = np.full(len(vocabulary), -1, np.int8)
-    for aspect, seed_words in enumerate(seeds):
-        aspect_of_word[seed_words] = aspect
-    seeded = np.flatnonzero(aspect_of_word[words] >= 0)
+    layout, words, lengths = models.layout, documents.words, np.diff(documents.segment_starts)
+    seeded = np.flatnonzero((anchors.aspect_of_word != UNSEEDED)[words])
     # Of a segment's seed words the rarest decides, and words are numbered commonest first.
     deciding = np.full(len(lengths), -1, np.int32)
     segments = np.searchsorted(documents.segment_starts, seeded, side="right") - 1
     np.maximum.at(deciding, segments, words[seeded])
-    free = rng.integers(min(len(seeds), layout.aspects - 1), layout.aspects, len(lengths))
-    aspects = (
-        np.where(deciding >= 0, aspect_of_word[deciding], free).astype(np.uint8).repeat(lengths)
-    )
-    sentiments = praised.astype(np.uint8).repeat(lengths)
+    aspects = rng.integers(anchors.allowed.shape[1], layout.aspects, len(lengths), np.uint8)
+    aspects[segments] = anchors.aspect_of_word[deciding[segments]]
+    aspects, sentiments = aspects.repeat(lengths), praised.astype(np.uint8).repeat(lengths)
 
     kinds = np.where(_describing(vocabulary), SENTIMENT, ASPECT).astype(np.uint8)
     kinds[(vocabulary.kinds == WordClass.OTHER) & (vocabulary.valences == 0)] = ITEM
@@ -83,7 +77,10 @@ def first_outcomes(
         ],
         np.uint8(layout.background),
     )
-    outcomes[seeded] = layout.topics + aspect_of_word[words[seeded]].astype(np.uint8)
+    outcomes[seeded] = layout.topics + anchors.aspect_of_word[words[seeded]]
+    outcomes[models.priors.rows[models.priors.row_of_word[words], outcomes] == 0] = (
+        layout.background
+    )
     return outcomes
 
 

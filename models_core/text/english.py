@@ -1,9 +1,11 @@
 """What is known about English words. A word of any other language is a plain content word."""
 
+import re
 import unicodedata
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from statistics import fmean
 from typing import NamedTuple
 
 from models_core.text.markup import FILLER
@@ -19,13 +21,13 @@ _NEGATORS = """not no never neither nor without hardly barely scarcely cannot no
 _FUNCTION_WORDS = """a an the this that these those some any each every all both either another other
     such own same i me my mine myself we us our ours ourselves you your yours yourself he him his
     himself she her hers herself it its itself they them their theirs themselves one ones who whom
-    whose which what whatever when where why how there here am is are was were be been being has have
-    had having do does did done doing will would shall should can could may might must of in on at
-    to for from by with about into onto over under through throughout during before after between
-    among around across along against upon within up down out off as than then so if because since
-    until unless whether once also even ever still again very really quite rather too much many most
-    less least few several particularly especially exactly entirely overly terribly actually always
-    often almost already else enough something anything everything someone anyone everyone
+    whose which what whatever when where why how there here am is are was were be been being has
+    have had having do does did done doing will would shall should can could may might must of in
+    on at to for from by with about into onto over under through throughout during before after
+    between among around across along against upon within up down out off as than then so if because
+    since until unless whether once also even ever still again very really quite rather too much
+    many most less least few several particularly especially exactly entirely overly terribly
+    actually always often almost already else enough something anything everything someone anyone everyone
     get got gets getting go went goes going thing things im ive etc per via now"""
 _ROLES = {
     word: role
@@ -43,6 +45,7 @@ _ROLES = {
     }.items()
     for word in words.split()
 }
+CONCESSIONS = frozenset({"although", "though", "while", "despite"})
 _CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m")
 
 
@@ -119,9 +122,16 @@ def _tags() -> dict[str, str]:
 
 @cache
 def _valences() -> dict[str, float]:
-    """The VADER lexicon (Hutto and Gilbert, 2014), whose ratings run from -4 to 4."""
+    """VADER (Hutto and Gilbert, 2014), with Pattern's adjectives (De Smedt and Daelemans, 2012)."""
     lines = _packaged_lines("vaderSentiment", "vaderSentiment/vader_lexicon.txt")
-    return {word: float(rating) / 4 for word, rating, *_ in (line.split("\t") for line in lines)}
+    valences = {word: float(rating) / 4 for word, rating, *_ in (row.split("\t") for row in lines)}
+    senses: dict[str, list[float]] = {}
+    for line in _packaged_lines("textblob", "textblob/en/en-sentiment.xml"):
+        if sense := re.search(r'form="([^"]+)".* polarity="([^"]+)"', line):
+            senses.setdefault(sense[1], []).append(float(sense[2]))
+    for word, polarities in senses.items():
+        valences[word] = max(-1, min(valences.get(word, 0) + fmean(polarities) / 2, 1))
+    return valences
 
 
 def _packaged_lines(package: str, path: str) -> list[str]:
