@@ -73,9 +73,9 @@ def test_ctrl_c_cancels_a_training_and_a_kill_hands_it_back(trained, tmp_path, e
     assert eventually(lambda: (job := latest()).status != "running" and job).status == status
 
 
-def test_a_worker_retrains_by_itself_after_enough_reviews(trained, tmp_path):
+def test_a_celery_worker_retrains_by_itself_after_enough_reviews(trained, redis_settings, tmp_path):
     post_reviews(trained, generate(5, seed=1).reviews)
-    variables = environment(data_dir=trained.settings.data_dir, retrain_after_reviews=5)
+    variables = environment(data_dir=tmp_path / "data", retrain_after_reviews=5, **redis_settings)
     with Process([*JMARS, "worker", "--queue", "training"], tmp_path / "log", env=variables) as run:
         run.eventually(lambda: len(read(trained, models.list_models)) == 2)
     assert [model.reviews for model in read(trained, models.list_models)] == [405, 400]

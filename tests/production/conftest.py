@@ -8,6 +8,7 @@ import pytest
 from app.ingest.writing import post_reviews, put_items
 from app.sample.catalogue import generate
 from app.store.aspects import set_seeds
+from app.store.jobs import list_jobs
 from models_core.aspects.seeds import STARTER_SEEDS
 from tests.production.deployment import COMPOSE, Deployment
 from tests.production.servers import own_postgres, own_redis
@@ -54,6 +55,10 @@ def apis(site):
     both = [site.serve("first"), site.serve("second")]
     command = site.start("admin", "train")
     assert command.wait() == 0, command.log.read_text()
+    for job in site.unfinished("fold_in"):  # its kernels compile here, not inside a test
+        site.finished(job.id)
+    with site.database.read() as connection:
+        assert {job.error for job in list_jobs(connection, 10, kind="fold_in")} == {None}
     return [api.ready(version=1) for api in both]
 
 
