@@ -1,8 +1,7 @@
-"""What a review or an item must be like to be stored. Each check returns the cause, or None."""
+"""What a review or an item must be like to be stored. A fault is a cause, in words."""
 
 import json
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from app.ingest.limits import (
     MAX_CATEGORIES,
@@ -13,28 +12,39 @@ from app.ingest.limits import (
     MAX_TEXT_LENGTH,
     MAX_TITLE_LENGTH,
 )
-from app.ingest.records import Item, Review
+from app.ingest.records import Item, Review, as_columns
 from models_core.reviews import Scale
 
-HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_REVIEW_TEXTS = {  # what a message calls each, its greatest length, and whether it may be empty
+    "item_id": ("item_id", MAX_ID_LENGTH, False),
+    "user_id": ("user_id", MAX_ID_LENGTH, False),
+    "review_id": ("review_id", MAX_ID_LENGTH, False),
+    "title": ("the title", MAX_TITLE_LENGTH, True),
+    "text": ("the text", MAX_TEXT_LENGTH, True),
+}
 
 
-def review_fault(review: Review, scale: Scale) -> str | None:
-    """Return why a review cannot be stored."""
-    if not scale.low <= review.rating <= scale.high:
-        return (
-            f"the rating {review.rating:g} is outside the scale of {scale.low:g} to {scale.high:g}"
-        )
-    if review.created_at and not 1 < review.created_at.year < 9999:
-        return "created_at is out of range"
-    return (
-        id_fault("item_id", review.item_id)
-        or id_fault("user_id", review.user_id)
-        or id_fault("review_id", review.review_id)
-        or _text_fault("the title", review.title, MAX_TITLE_LENGTH)
-        or _text_fault("the text", review.text, MAX_TEXT_LENGTH)
-        or (_marks_fault(review.aspect_ratings) if review.aspect_ratings else None)
-    )
+def review_faults(reviews: Sequence[Review], scale: Scale) -> dict[int, str]:
+    """Return why reviews cannot be stored, by their position."""
+    fields = as_columns(reviews)
+    faults: dict[int, str] = {}
+    for field, rule in _REVIEW_TEXTS.items():
+        faults |= _column_faults(fields[field], *rule)
+    for position, moment in enumerate(fields["created_at"]):
+        if moment and not 1 < moment.year < 9999:  # else it may have no spelling in UTC
+            faults[position] = "created_at is out of range"
+    for position, marks in enumerate(fields["aspect_ratings"]):
+        if marks and (fault := _marks_fault(marks)):
+            faults[position] = fault
+    for position, rating in enumerate(fields["rating"]):
+        if not scale.low <= rating <= scale.high:
+            faults[position] = f"the rating {rating:g} {outside(scale)}"
+    return faults
+
+
+def outside(scale: Scale) -> str:
+    """Return the end of the cause for a rating that a scale does not cover."""
+    return f"is outside the scale of {scale.low:g} to {scale.high:g}"
 
 
 def item_fault(item: Item) -> str | None:
@@ -52,7 +62,7 @@ def item_fault(item: Item) -> str | None:
 
 def nested_too_deeply(value: object) -> bool:
     """Tell whether lists and objects lie more than `MAX_NESTING` deep."""
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_NESTING):
         level = [
             inner
@@ -66,21 +76,43 @@ def nested_too_deeply(value: object) -> bool:
     return True
 
 
-def id_fault(name: str, value: str | None) -> str | None:
+def id_fault(name: str, value: str) -> str | None:
     """Return why a string cannot be an id or a name."""
-    if value is None:
-        return None
-    return _text_fault(name, value, MAX_ID_LENGTH) if value else f"{name} is empty"
+    return _text_fault(name, value, MAX_ID_LENGTH, may_be_empty=False)
 
 
-def _text_fault(name: str, text: str, limit: int) -> str | None:
+def _column_faults(
+    texts: Sequence[str | None], name: str, limit: int, may_be_empty: bool
+) -> dict[int, str]:
+    """Look at texts one by one only if the shortest, the longest or all together have a fault."""
+    given = [text for text in texts if text is not None] or ["none"]
+    ends = (min(given, key=len), max(given, key=len))
+    if not any(_text_fault(name, text, limit, may_be_empty) for text in ends) and not any(
+        _character_fault("".join(given[start : start + 100])) for start in range(0, len(given), 100)
+    ):
+        return {}
+    return {
+        position: fault
+        for position, text in enumerate(texts)
+        if text is not None and (fault := _text_fault(name, text, limit, may_be_empty))
+    }
+
+
+def _text_fault(name: str, text: str, limit: int, may_be_empty: bool = True) -> str | None:
     if len(text) > limit:
         return f"{name} is longer than {limit:,} characters"
-    if "\0" in text:
-        return f"{name} holds a NUL character"
-    if not text.isascii() and HALF_A_CHARACTER.search(text):
-        return f"{name} holds a lone surrogate"
-    return None
+    if not text and not may_be_empty:
+        return f"{name} is empty"
+    fault = _character_fault(text)
+    return fault and f"{name} holds {fault}"
+
+
+def _character_fault(text: str) -> str | None:
+    """Postgres can store neither."""
+    try:
+        return "a NUL character" if b"\0" in text.encode() else None
+    except UnicodeEncodeError:
+        return "a lone surrogate"
 
 
 def _marks_fault(marks: Mapping[str, float]) -> str | None:
@@ -98,4 +130,5 @@ def _attributes_fault(attributes: Mapping[str, object]) -> str | None:
         text = json.dumps(attributes, ensure_ascii=False, allow_nan=False)
     except ValueError:
         return "attributes hold a number that is not finite"
-    return _text_fault("attributes", text.replace("\\u0000", "\0"), MAX_TEXT_LENGTH)
+    unescaped = text.replace("\\\\", "//").replace("\\u0000", "\0")  # "\\u0000" is no NUL
+    return _text_fault("attributes", unescaped, MAX_TEXT_LENGTH)

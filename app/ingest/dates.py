@@ -5,17 +5,20 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
+from unicodedata import normalize
 
 from dateutil import parser
 
-LONGEST_DATE = 80
+LONGEST_DATE = 100
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "est": -5, "edt": -4}
 _ZONE_HOURS |= {"cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 
 _NUMBER = re.compile(r"\d+(\.\d+)?(e\+?\d+)?")
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([/. -]) ?(\d\d?)[/., -] ?(\d{4}|\d\d)(?![\d:])")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/. -]) ?(\d\d?)[/., -] ?(\d{4}|\d\d)(?![\d:])")
+_ASIDE = re.compile(r"\([^()]*\)")  # JavaScript names the zone in brackets, after its offset
+_YEAR_MONTH_DAY_SIGNS = str.maketrans("年月日", "-- ")
 _CLOCK = re.compile(
     r"(?:t|at )?(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
     rf"\s?(?:(?P<half>[ap])\.?m\.?)?\s?(?P<zone>{'|'.join(_ZONE_HOURS)})?"
@@ -27,16 +30,18 @@ DateOrder = Literal["day-first", "month-first"]
 
 def possible_orders(cells: Iterable[str]) -> tuple[set[DateOrder], str | None]:
     """Return the orders that a column shows it is in, and a date that they would read apart."""
-    shown, doubtful = set[DateOrder](), None
+    shown, dotted, doubtful = set[DateOrder](), False, None
     for cell in cells:
-        if date := _DAY_AND_MONTH.match(cell):
+        if date := _DAY_AND_MONTH.search(cell, 0, LONGEST_DATE):
             first, second = int(date[1]), int(date[3])
             if first <= 12 < second <= 31:
                 shown.add("month-first")
-            elif second <= 12 < first <= 31 or date[2] == ".":  # nobody puts dots after the month
+            elif second <= 12 < first <= 31:
                 shown.add("day-first")
             elif first != second and max(first, second) <= 12:
-                doubtful = doubtful or cell
+                dotted, doubtful = dotted or date[2] == ".", doubtful or cell
+    if dotted and not shown:  # the custom wherever dates are written with dots
+        shown.add("day-first")
     return shown, doubtful
 
 
@@ -50,7 +55,7 @@ def read_date(cell: str, order: DateOrder) -> datetime | None:
         try:
             return as_utc(datetime.fromisoformat(cell))
         except ValueError:
-            return _from_words(cell.lower(), order)
+            return _from_words(_plain(cell), order)
     except (ValueError, OverflowError):
         return None
 
@@ -75,6 +80,11 @@ def _from_number(number: float) -> datetime | None:
     return None
 
 
+def _plain(cell: str) -> str:
+    plain = normalize("NFKC", cell).lower().translate(_YEAR_MONTH_DAY_SIGNS)
+    return _ASIDE.sub("", plain).strip()
+
+
 def _from_words(cell: str, order: DateOrder) -> datetime:
     """Read the day apart from the time: days repeat, and dateutil is slow."""
     clock = _CLOCK.search(cell)
@@ -93,7 +103,7 @@ def _from_words(cell: str, order: DateOrder) -> datetime:
 
 @lru_cache(maxsize=1 << 14)
 def _read_day(text: str, order: DateOrder) -> datetime:
-    if date := _DAY_AND_MONTH.fullmatch(text):  # dateutil would swap an impossible month silently
+    if date := _DAY_AND_MONTH.search(text):  # dateutil would swap an impossible month silently
         day, month = (date[1], date[3]) if order == "day-first" else (date[3], date[1])
         year = "%Y" if len(date[4]) == 4 else "%y"
         return as_utc(datetime.strptime(f"{day} {month} {date[4]}", f"%d %m {year}"))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import polars as pl
@@ -25,17 +26,17 @@ _TYPES = {"rating": pl.Float64(), "created_at": MOMENT, "hidden": pl.Boolean()} 
 
 def export(database: Database, folder: Path, form: Format) -> list[Path]:
     """Write both files as of one moment. They take their names only once both are whole."""
-    paths = [folder / f"{name}.{form}" for name in ("reviews", "items")]
-    if any(path.exists() for path in paths):
+    if any(folder.glob("reviews.*")) or any(folder.glob("items.*")):
         raise InvalidError(f"{folder} holds an export already; choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    reviews, items = partial = [path.with_name(f".{path.name}.partial") for path in paths]
-    with database.read() as connection:
-        scale = site.scale(connection)
-        marked = _marked(exports.all_reviews(connection), scale_flag(scale) if scale else "")
-        _write(marked, Review._fields, reviews, form)
-        _write(_marked(exports.all_items(connection), "items"), Item._fields, items, form)
-    return [written.rename(path) for written, path in zip(partial, paths, strict=True)]
+    with TemporaryDirectory(prefix=".partial-", dir=folder) as partial:
+        reviews, items = Path(partial, f"reviews.{form}"), Path(partial, f"items.{form}")
+        with database.read() as connection:
+            scale = site.scale(connection)
+            mark = f"reviews {scale_flag(scale)}" if scale else "reviews"
+            _write(_marked(exports.all_reviews(connection), mark), Review._fields, reviews, form)
+            _write(_marked(exports.all_items(connection), "items"), Item._fields, items, form)
+        return [path.rename(folder / path.name) for path in (reviews, items)]
 
 
 def _marked(chunks: Iterable[Sequence[Review | Item]], mark: str) -> Iterator[Rows]:
@@ -47,17 +48,21 @@ def _write(chunks: Iterable[Rows], fields: Sequence[str], path: Path, form: Form
         encode = json.JSONEncoder(ensure_ascii=False, default=datetime.isoformat).encode
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(f"{encode(row)}\n" for rows in chunks for row in rows)
-        return
-    schema = {name: _TYPES.get(name, pl.String()) for name in [*fields, EXPORTED]}
-    frames = (
-        pl.DataFrame({name: [_flat(row[name]) for row in rows] for name in schema}, schema)
-        for rows in chunks
-    )
-    frame = pl.concat([pl.DataFrame(schema=schema), *frames])
-    if form == "csv":
-        write_csv(frame, path)
+    elif form == "csv":
+        write_csv(_spooled(chunks, fields, path), path)
     else:
-        frame.write_parquet(path)
+        _spooled(chunks, fields, path).sink_parquet(path)
+
+
+def _spooled(chunks: Iterable[Rows], fields: Sequence[str], beside: Path) -> pl.LazyFrame:
+    """Gather the rows on disk, so that a store of any size takes the same memory."""
+    schema = {name: _TYPES.get(name, pl.String()) for name in [*fields, EXPORTED]}
+    parts = []
+    for number, rows in enumerate(chunks):
+        parts.append(beside.with_suffix(f".{number}"))
+        columns = {name: [_flat(row[name]) for row in rows] for name in schema}
+        pl.DataFrame(columns, schema).write_parquet(parts[-1], compression="lz4")
+    return pl.scan_parquet(parts, glob=False) if parts else pl.LazyFrame(schema=schema)
 
 
 def _flat(value: object) -> object:

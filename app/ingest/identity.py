@@ -1,27 +1,45 @@
-"""Ids for reviews that arrive without one."""
+"""Ids for reviews that arrive without one. Stores hold them, so the recipes must not change."""
 
 from hashlib import blake2b
-from unicodedata import normalize
 
-from app.ingest.records import Review
+import polars as pl
+
+from app.ingest.cells import read_cells
+from app.ingest.formats.table import CHUNK_ROWS
 
 
-def content_id(review: Review) -> str:
-    """Return the id of a file's row, the same in whatever form the file was saved.
+def with_content_ids(reviews: pl.DataFrame) -> pl.DataFrame:
+    """Name one table's reviews by their content, the same in whatever form it was saved.
 
-    Aspect marks are left out, so that importing a file again can add them. The item's digest
-    comes first, so that one item's reviews are neighbours in the index of ids.
+    Aspect marks are left out, so that importing a file again can add them. Identical anonymous
+    rows may be different people's, so they are numbered.
     """
-    written = review.created_at.timestamp() if review.created_at else ""
-    content = f"{review.user_id or ''}\0{review.rating}\0{written}\0{review.title}\0{review.text}"
-    item = _digest(review.item_id, 3)
-    return item + _digest(normalize("NFC", f"{review.item_id}\0{content}"), 12)
+    if not reviews["review_id"].has_nulls():
+        return reviews
+    # The item's digest comes first, so that one item's reviews are neighbours in the index of ids.
+    items = read_cells(reviews["item_id"], lambda item: _digest(item.encode(), 3), pl.String())
+    ids = items + pl.concat(map(_content_digests, reviews.iter_slices(CHUNK_ROWS)))
+    repeats = (reviews["user_id"].is_null() & ~ids.is_first_distinct()).arg_true()
+    numbered = pl.format("{}-{}", "id", pl.int_range(1, pl.len() + 1).over("id"))
+    ids = ids.scatter(repeats, ids.gather(repeats).to_frame("id").select(numbered).to_series())
+    return reviews.with_columns(pl.coalesce("review_id", ids))
 
 
 def request_id(idempotency_key: str, position: int) -> str:
     """Return the id of a posted review, the same each time that the request is repeated."""
-    return _digest(f"{idempotency_key}\0{position}", 16)
+    return _digest(f"{idempotency_key}\0{position}".encode(errors="surrogatepass"), 16)
 
 
-def _digest(text: str, size: int) -> str:
-    return blake2b(text.encode(errors="surrogatepass"), digest_size=size).hexdigest()
+def _content_digests(reviews: pl.DataFrame) -> pl.Series:
+    fields = [
+        pl.col("item_id", "user_id", "title", "text"),
+        (pl.col("rating") * 1e6).round().cast(pl.Int64, strict=False),
+        pl.col("created_at").dt.epoch("us"),
+    ]
+    content = pl.concat_str([part.cast(pl.String).fill_null("") for part in fields], separator="\0")
+    contents = reviews.select(content.cast(pl.Binary)).to_series()
+    return pl.Series([_digest(each, 12) for each in contents.to_list()], dtype=pl.String)
+
+
+def _digest(data: bytes, size: int) -> str:
+    return blake2b(data, digest_size=size).hexdigest()

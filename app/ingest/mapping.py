@@ -59,7 +59,7 @@ def item_columns(cells: pl.DataFrame, options: ImportOptions) -> Columns:
     return Columns(fields, {})
 
 
-def is_catalogue(cells: pl.DataFrame) -> bool:
+def is_catalogue(cells: pl.DataFrame, options: ImportOptions) -> bool:
     """Tell whether a table describes items, and has nothing that only a review would have."""
 
     def named(patterns: Sequence[re.Pattern[str]]) -> list[str]:
@@ -67,6 +67,9 @@ def is_catalogue(cells: pl.DataFrame) -> bool:
             name for name in cells.columns if any(p.fullmatch(squashed(name)) for p in patterns)
         ]
 
+    told = (pair.partition("=") for pair in options.map)
+    if any(words(field) == "rating" and _find(cells, column) for field, _, column in told):
+        return False
     ratings = named(REVIEW_FIELDS["rating"])
     counts_reviews = "reviewcount" in map(squashed, cells.columns)
     if not counts_reviews and not all(map(is_summary_name, ratings)):
@@ -78,7 +81,8 @@ def is_catalogue(cells: pl.DataFrame) -> bool:
 
 def is_unrelated(cells: pl.DataFrame, options: ImportOptions) -> bool:
     """Tell whether a table has too few known columns to hold either reviews or items."""
-    return sum(is_usual_name(name) or name in options.named_columns for name in cells.columns) < 2
+    told = {_find(cells, wanted) for wanted in options.named_columns}
+    return sum(is_usual_name(name) or name in told for name in cells.columns) < 2
 
 
 def _holds_ratings(column: pl.Series) -> bool:
@@ -92,6 +96,7 @@ def _told(cells: pl.DataFrame, pairs: Sequence[str], fields: Fields, flag: str) 
     told = {}
     for pair in pairs:
         field, equals, column = pair.partition("=")
+        field = words(field).replace(" ", "_")
         if not equals or field not in fields:
             raise InvalidError(
                 f"{flag} takes FIELD=COLUMN, not {pair!r}; the fields are {', '.join(fields)}"
@@ -100,12 +105,18 @@ def _told(cells: pl.DataFrame, pairs: Sequence[str], fields: Fields, flag: str) 
     return told
 
 
+def _find(cells: pl.DataFrame, wanted: str) -> str | None:
+    """Return the column that the user means: by its name, however spelt, or by its position."""
+    if wanted in cells.columns:
+        return wanted
+    alike = [name for name in cells.columns if squashed(name) == squashed(wanted) != ""]
+    by_position = {str(place): name for place, name in enumerate(cells.columns, 1)}
+    return alike[0] if len(alike) == 1 else by_position.get(wanted.strip())
+
+
 def _column(cells: pl.DataFrame, wanted: str) -> str:
-    alike = [name for name in cells.columns if squashed(name) == squashed(wanted)]
-    if wanted in cells.columns or len(alike) == 1:
-        return wanted if wanted in cells.columns else alike[0]
-    if wanted in map(str, range(1, cells.width + 1)):
-        return cells.columns[int(wanted) - 1]
+    if column := _find(cells, wanted):
+        return column
     raise InvalidError(f"there is no column {wanted!r} among {_listed(cells)}")
 
 

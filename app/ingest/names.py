@@ -23,7 +23,7 @@ def _patterns(*likeliest_first: str) -> list[re.Pattern[str]]:
 _ITEM_CODES = (
     "itemid",
     "(?:item)?parentasin",  # Amazon's 2023 catalogue is keyed by this, not by asin
-    f"{_ITEM}{_CODE}",
+    f"{_ITEM}{_CODE}|commentpostid",
     f"(?:{_ITEM})?asin",
     f"(?:{_ITEM})?handle",
     f"(?:{_ITEM})?(?:sku|slug)",
@@ -41,21 +41,22 @@ REVIEW_FIELDS = {
     "user_id": _patterns(
         "userid",
         f"{_PERSON}{_CODE}",
-        f"{_PERSON}|username",
+        f"(?:comment)?{_PERSON}|username",
         f"{_PERSON}(?:name|nickname|displayname)|nickname|displayname",
         "name",
         f"(?:{_PERSON})?email",
     ),
     "text": _patterns(
-        "(?:my)?review|text|body|content|comments?|feedback", "message|description|opinion"
+        "(?:my|user|customer)?review|text|body|(?:comment)?content|(?:user|customer)?(?:comments?|feedback)",
+        "reviews|message|description|opinion|remarks?",
     ),
     "title": _patterns("title|headline|heading|subject", "summary"),
     "created_at": _patterns(
         "createdat",
         "unix(?:review)?time|timestamp",
-        "date|datetime|date(?:created|published|posted|rated)|at"
+        "(?:comment)?date|datetime|date(?:created|published|posted|rated)|at"
         "|(?:created|creation|published|posted|submitted|submission|reviewed)(?:at|on|date|time)?",
-        "time",
+        "time|date(?:of)?review",
         "dateadded",
     ),
     # Not a bare "id": it is often a row number, and the next file's rows would be taken as edits.
@@ -96,6 +97,12 @@ def is_usual_name(cell: str) -> bool:
     """Tell whether a cell looks like the name of a column that we know."""
     name, fields = squashed(cell), [*REVIEW_FIELDS.values(), *ITEM_FIELDS.values()]
     return len(name) < 30 and any(names.fullmatch(name) for field in fields for names in field)
+
+
+@lru_cache(maxsize=4096)
+def names_field(name: str, field: str) -> bool:
+    """Tell whether a name is a usual one for this field of a review."""
+    return any(names.fullmatch(squashed(name)) for names in REVIEW_FIELDS[field])
 
 
 @lru_cache(maxsize=4096)

@@ -4,15 +4,18 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-MISSING = frozenset({"-", "--", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n"})
+MISSING = frozenset({"-", "--", "n/a", "na", "nan", "nat", "none", "null"})
 """What spreadsheets and databases put where there is no number or date, in lower case."""
 
-_NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?"
+LONGEST_RATING = 60
+
+_NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?"
 _RATING = re.compile(
     rf"(?:rated )?({_NUMBER}) ?(?:stars? )?(?:(?:/|out of|of) ?({_NUMBER}))?"
     r"[ -]?(?:stars?|points?|[★⭐*%])?"
 )
-_STARS = re.compile("([★⭐]{1,10})☆{0,9}")
+_STARS = re.compile(r"([★⭐]{1,10})(\.5)?☆{0,9}")
+_HALF = re.compile(" ?1⁄2")  # as NFKC spells ½
 
 
 class Rating(NamedTuple):
@@ -24,9 +27,12 @@ class Rating(NamedTuple):
 
 def read_rating(cell: str) -> Rating | None:
     """Read "4", "4,5", "4/5", "4 stars", "4.0 out of 5 stars", "80%" or "★★★★☆"."""
+    if len(cell) > LONGEST_RATING:
+        return None
     cell = unicodedata.normalize("NFKC", cell).strip().lower().replace("\ufe0f", "")
+    cell = _HALF.sub(".5", cell.replace("−", "-"))
     if stars := _STARS.fullmatch(cell):
-        return Rating(float(len(stars[1])))
+        return Rating(len(stars[1]) + float(stars[2] or 0))
     if written := _RATING.fullmatch(cell):
         return Rating(*(float(part.replace(",", ".")) for part in written.groups() if part))
     return None

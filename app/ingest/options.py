@@ -14,18 +14,26 @@ class ImportOptions(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    map: list[str] = Field([], description="FIELD=COLUMN, by name or by position from 1.")
-    item_map: list[str] = Field([], description="The same, for the catalogue's columns.")
-    marks: list[str] = Field([], description="Columns of aspect marks, as COLUMN or ASPECT=COLUMN.")
-    item_id: str | None = Field(None, description="The item that every review is about.")
-    user_id: str | None = Field(None, description="The user who wrote every review.")
-    anonymous: list[str] = Field([], description="Further author names that stand for nobody.")
-    scale: str | None = Field(None, description="The files' rating scale, as MIN:MAX.")
-    convert: bool = Field(False, description="Convert ratings from `scale` to the store's scale.")
-    widen: bool = Field(False, description="Stretch the store's scale to cover `scale`.")
-    date_order: DateOrder | None = Field(None, description="How to read 01/02/2024.")
-    catalogue: bool = Field(False, description="The file lists items, whatever it looks like.")
-    dry_run: bool = Field(False, description="Report what would happen, and write nothing.")
+    map: list[str] = Field(default=[], description="FIELD=COLUMN, by name or by position from 1.")
+    item_map: list[str] = Field(default=[], description="The same, for the catalogue's columns.")
+    marks: list[str] = Field(
+        default=[], description="Columns of aspect marks, as COLUMN or ASPECT=COLUMN."
+    )
+    item_id: str | None = Field(default=None, description="The item that every review is about.")
+    user_id: str | None = Field(default=None, description="The user who wrote every review.")
+    anonymous: list[str] = Field(
+        default=[], description="Further author names that stand for nobody."
+    )
+    scale: str | None = Field(default=None, description="The files' rating scale, as MIN:MAX.")
+    convert: bool = Field(
+        default=False, description="Convert ratings from `scale` to the store's scale."
+    )
+    widen: bool = Field(default=False, description="Stretch the store's scale to cover `scale`.")
+    date_order: DateOrder | None = Field(default=None, description="How to read 01/02/2024.")
+    catalogue: bool = Field(
+        default=False, description="The file lists items, whatever it looks like."
+    )
+    dry_run: bool = Field(default=False, description="Report what would happen, and write nothing.")
 
     @property
     def mark_columns(self) -> list[str]:

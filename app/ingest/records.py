@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 Status = Literal["created", "updated", "unchanged", "rejected"]
@@ -36,3 +37,8 @@ class Outcome(NamedTuple):
     status: Status
     id: str
     cause: str | None = None
+
+
+def as_columns(reviews: Sequence[Review]) -> dict[str, Sequence[Any]]:
+    """Return the values of each field. Whole columns are far quicker to check and to store."""
+    return {name: list(map(itemgetter(at), reviews)) for at, name in enumerate(Review._fields)}

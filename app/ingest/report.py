@@ -14,6 +14,7 @@ from app.ingest.spreadsheets import write_csv
 from models_core.reviews import Scale
 
 LISTED_REJECTIONS = 100  # for each file
+_VERDICT = ["rejected_at", "rejected_for"]
 
 
 class Counts(BaseModel):
@@ -58,7 +59,7 @@ class Report(Counts):
     scale: Scale | None
     dry_run: bool
     files: list[FileReport]
-    skipped: list[str]  # sheets that hold neither reviews nor items
+    skipped: list[str]  # files and sheets that hold neither reviews nor items
 
 
 def file_report(source: Source) -> FileReport:
@@ -80,7 +81,7 @@ def file_report(source: Source) -> FileReport:
 
 def write_rejected(sources: Sequence[Source], path: Path) -> None:
     """Write every rejected row with its place and cause, as CSV to correct and import."""
-    parts = [pl.DataFrame(schema=dict.fromkeys(["rejected_at", "rejected_for"], pl.String))]
+    parts = [pl.DataFrame(schema=dict.fromkeys(_VERDICT, pl.String))]
     for source in sources:
         table, rows = source.table, sorted(source.rejected)
         place = f"{table.name}, {table.unit} "
@@ -93,7 +94,8 @@ def write_rejected(sources: Sequence[Source], path: Path) -> None:
             for line, cause, text in table.damage
         ]
         parts += [part for part in (whole, pl.DataFrame(damaged)) if part.height]
-    write_csv(pl.concat(parts, how="diagonal"), path)
+    cells = pl.concat(parts, how="diagonal").lazy()
+    write_csv(cells.select(pl.exclude(_VERDICT), *_VERDICT), path)  # columns keep their positions
 
 
 def _rejections(source: Source) -> Iterator[Rejection]:

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from app.errors import InvalidError
-from app.ingest.cells import EXPORTED
+from app.ingest.cells import EXPORTED, is_export
+from app.ingest.checks import outside
 from app.ingest.options import ImportOptions, parse_scale, scale_flag
 from app.ingest.review_rows import ReviewRows
-from app.ingest.scales import Ratings, other_scale, scale_out_of, usual_scale
+from app.ingest.scales import Ratings, in_lower_half, other_scale, scale_out_of, usual_scale
 from models_core.reviews import Scale
 
 
@@ -18,8 +19,12 @@ def settle_scale(
 ) -> tuple[Scale | None, list[ReviewRows]]:
     """Return the store's scale after the import, and the tables with their ratings on it."""
     stated = parse_scale(options.scale) if options.scale else None
+    if options.convert and options.widen:
+        raise InvalidError("Choose one of --convert and --widen.")
     if (options.convert or options.widen) and not stated:
         raise InvalidError("--convert and --widen need the files' own scale: add --scale MIN:MAX.")
+    if stated:
+        tables = [_within(rows, stated) for rows in tables]
     scale = stored or stated or _first_scale(tables)
     if scale is None:
         return None, list(tables)
@@ -30,8 +35,18 @@ def settle_scale(
     for rows in tables:
         own = stated or _exported_scale(rows) or other_scale(_ratings(rows), rows.out_of, scale)
         if own and not (scale.low <= own.low and own.high == scale.high):
-            raise _mismatch(rows.source.table.name, own, scale)
+            raise _mismatch(rows, own, scale, is_stored=bool(stored))
+        if not own and in_lower_half(_ratings(rows), scale):
+            rows.source.notes.append(f"its few, low ratings are taken to be on {scale_flag(scale)}")
     return scale, list(tables)
+
+
+def _within(rows: ReviewRows, own: Scale) -> ReviewRows:
+    """Reject strays by the file's own scale, before converting or widening hides them."""
+    inside = rows.frame["rating"].is_between(own.low, own.high)
+    for row, rating in rows.frame.filter(~inside)["row", "rating"].iter_rows():
+        rows.source.rejected[row] = f"the rating {rating:g} {outside(own)}"
+    return rows._replace(frame=rows.frame.filter(inside))
 
 
 def _ratings(rows: ReviewRows) -> Ratings:
@@ -40,7 +55,8 @@ def _ratings(rows: ReviewRows) -> Ratings:
 
 def _exported_scale(rows: ReviewRows) -> Scale | None:
     cells = rows.source.table.cells
-    return parse_scale(cells[EXPORTED][0] or "") if EXPORTED in cells.columns else None
+    mark = cells[EXPORTED].first(ignore_nulls=True) if is_export(cells) else None
+    return parse_scale(str(mark).removeprefix("reviews ")) if mark else None
 
 
 def _first_scale(tables: Sequence[ReviewRows]) -> Scale | None:
@@ -66,9 +82,11 @@ def _converted(rows: ReviewRows, own: Scale, stored: Scale) -> ReviewRows:
     return rows._replace(frame=rows.frame.with_columns(rating=rating))
 
 
-def _mismatch(name: str, own: Scale, stored: Scale) -> InvalidError:
+def _mismatch(rows: ReviewRows, own: Scale, scale: Scale, *, is_stored: bool) -> InvalidError:
+    other, when = ("the store", "") if is_stored else ("the rest", " after the rest,")
+    flag = f"--scale {scale_flag(own)}"
     return InvalidError(
-        f"{name} is rated on {scale_flag(own)}, but the store on {scale_flag(stored)}; "
-        f"convert its ratings with --scale {scale_flag(own)} --convert, "
-        f"or take them as they are with --scale {scale_flag(own)} --widen."
+        f"{rows.source.table.name} seems to be rated on {scale_flag(own)}, "
+        f"but {other} on {scale_flag(scale)}; import it{when} "
+        f"with {flag} --convert to convert its ratings, or with {flag} --widen to keep them."
     )

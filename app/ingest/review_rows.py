@@ -2,24 +2,27 @@
 
 import json
 from collections import Counter
+from datetime import UTC
 from typing import NamedTuple
 
 import polars as pl
 
 from app.errors import InvalidError
-from app.ingest.cells import EXPORTED, read_cells, totals_rows
+from app.ingest.cells import is_export, read_cells
 from app.ingest.dates import DateOrder, possible_orders, read_date
 from app.ingest.formats.json_ import json_object
 from app.ingest.numbers import MISSING, read_rating
 from app.ingest.options import ImportOptions
+from app.ingest.records import Review
 from app.ingest.sources import Source
 
 PLACEHOLDER_AUTHORS = (
     r"^(?:an? )?(?:anonymous(?: user| customer| reviewer)?|anon\.?|guest|unknown|customer|user"
     r"|(?:google|facebook|yelp|amazon|kindle|etsy|verified) (?:user|customer|buyer|purchaser)"
-    r"|tripadvisor (?:member|reviewer)|\[?deleted\]?(?: user)?|n/a|nan|none|null|\\n|-+)$"
+    r"|tripadvisor (?:member|reviewer)|\[?deleted\]?(?: user)?|n/a|nan|none|null|-+)$"
 )
-LARA_OVERALL = "Ratings.Overall"  # where 0 and -1 stand for no rating
+# Beside these columns, of LARA and of Goodreads, a rating of 0 or -1 stands for none.
+ZERO_IS_UNRATED = {"Ratings.Overall", "Exclusive Shelf"}
 MOMENT = pl.Datetime("us", "UTC")
 
 
@@ -33,13 +36,14 @@ class ReviewRows(NamedTuple):
 
 def read_reviews(source: Source, options: ImportOptions) -> ReviewRows:
     """Read every field, and reject the rows in which one cannot be read."""
-    totals = totals_rows(source.table.cells, source.columns.fields.get("text"))
-    source.reject(totals, "a row of totals, not a review")
-    item_ids = source.column("item_id")
+    source.reject_totals()
+    item_ids = source.ids("item_id")
     if options.item_id is not None:
         item_ids = item_ids.fill_null(options.item_id)
     ratings, out_of = _ratings(source)
     source.reject(item_ids.is_null(), "no item_id")
+    _note_lookalikes(source, item_ids)
+    review_ids = source.ids("review_id")
     fields = {
         "item_id": item_ids,
         "rating": ratings,
@@ -47,10 +51,31 @@ def read_reviews(source: Source, options: ImportOptions) -> ReviewRows:
         "text": source.column("text").fill_null(""),
         "title": source.column("title").fill_null(""),
         "created_at": _dates(source, options.date_order),
-        "review_id": source.column("review_id"),
+        "review_id": review_ids if is_export(source.table.cells) else _present(review_ids),
         "aspect_ratings": _marks(source, signed=bool((ratings < 0).any())),
     }
     return ReviewRows(source, source.accepted(fields), out_of)
+
+
+def as_reviews(frame: pl.DataFrame) -> list[Review]:
+    """Return a review for each row of a `ReviewRows` frame."""
+    fields = {name: frame[name].to_list() for name in Review._fields if name != "created_at"}
+    # NumPy makes datetimes many times as fast as polars does when it must attach a zone.
+    moments = frame["created_at"].dt.replace_time_zone(None).to_numpy().tolist()
+    fields["created_at"] = [moment and moment.replace(tzinfo=UTC) for moment in moments]
+    fields["aspect_ratings"] = [cell and json.loads(cell) for cell in fields["aspect_ratings"]]
+    return list(map(Review._make, zip(*(fields[name] for name in Review._fields), strict=True)))
+
+
+def _note_lookalikes(source: Source, item_ids: pl.Series) -> None:
+    """Ids are opaque, but in a typed sheet "Mug" and "mug." are more likely a slip."""
+    distinct = item_ids.drop_nulls().unique(maintain_order=True)
+    plain = distinct.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+|\.$", "")
+    if (repeated := plain.is_duplicated()).any():
+        first, second, *_ = distinct.filter(plain == plain.filter(repeated)[0])
+        source.notes.append(
+            f"ids that only look alike, as {first[:40]!r} and {second[:40]!r}, are different items"
+        )
 
 
 def _present(cells: pl.Series, *absent: str) -> pl.Series:
@@ -58,8 +83,8 @@ def _present(cells: pl.Series, *absent: str) -> pl.Series:
 
 
 def _ratings(source: Source) -> tuple[pl.Series, float | None]:
-    cells = source.column("rating")
-    cells = _present(cells, *(("0", "0.0", "-1") if cells.name == LARA_OVERALL else ()))
+    unrated = () if ZERO_IS_UNRATED.isdisjoint(source.table.cells.columns) else ("0", "0.0", "-1")
+    cells = _present(source.column("rating"), *unrated)
     values = read_cells(cells, lambda cell: (r := read_rating(cell)) and r.value, pl.Float64())
     tops = read_cells(cells, lambda cell: (r := read_rating(cell)) and r.out_of, pl.Float64())
     source.reject(cells.is_null(), "no rating")
@@ -72,12 +97,12 @@ def _ratings(source: Source) -> tuple[pl.Series, float | None]:
 
 
 def _authors(source: Source, options: ImportOptions) -> pl.Series:
-    authors = source.column("user_id")
+    authors = source.ids("user_id")
     if options.user_id is not None:
         return authors.fill_null(options.user_id)
     names = authors.str.to_lowercase()
     nobody = names.is_in([name.strip().lower() for name in options.anonymous])
-    if EXPORTED not in source.table.cells.columns:
+    if not is_export(source.table.cells):
         nobody |= names.str.contains(PLACEHOLDER_AUTHORS)
     if nobody.any():
         source.notes.append(f"{nobody.sum():,} with a placeholder for an author are anonymous")
@@ -124,7 +149,7 @@ def _marks(source: Source, *, signed: bool) -> pl.Series:
             for aspect, mark in given.items()
             if str(mark).lower() not in absent
         }
-        return None if None in marks.values() else json.dumps(marks)
+        return None if None in marks.values() else json.dumps(marks, sort_keys=True)
 
     marks = read_cells(cells, read, pl.String())
     source.reject(marks.is_null() & cells.is_not_null(), "an aspect mark is not a number")

@@ -15,8 +15,8 @@ USUAL_SCALES = [  # narrowest first, but for 1 to 5, which is by far the commone
     ]
 ]
 RARE = 0.05  # a site that rates out of 10 has far more than this share of ratings above 5
-FEW = 0.25  # a larger share may be stray, if it lies far outside the scale
-TELLING_COUNT = 30  # this many ratings in the lower half of a scale mean a smaller scale
+FEW = 1 / 3  # a larger share may be stray, if it lies far outside the scale
+TELLING_COUNT = 10  # this many ratings in the lower half of a scale mean a smaller scale
 
 
 def usual_scale(ratings: Ratings) -> Scale | None:
@@ -29,11 +29,17 @@ def other_scale(ratings: Ratings, out_of: float | None, stored: Scale) -> Scale 
     own = usual_scale(ratings)
     if out_of:
         return None if out_of == stored.high else scale_out_of(out_of, ratings)
-    if own is None:
+    if own is None or not len(ratings):
         return None
     larger = own.high > stored.high and not _covers(stored, ratings)
-    smaller = own.high <= stored.high / 2 and len(ratings) >= TELLING_COUNT
+    smaller = in_lower_half(ratings, stored) and len(ratings) >= TELLING_COUNT
     return own if larger or smaller else None
+
+
+def in_lower_half(ratings: Ratings, stored: Scale) -> bool:
+    """Tell whether a usual scale of at most half the size would hold the ratings too."""
+    own = usual_scale(ratings) if len(ratings) else None
+    return own is not None and own.high <= stored.high / 2
 
 
 def scale_out_of(top: float, ratings: Ratings) -> Scale:

@@ -11,11 +11,13 @@ ESCAPED = "jmars_escaped"
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n'])"
 
 
-def write_csv(cells: pl.DataFrame, path: Path) -> None:
+def write_csv(cells: pl.LazyFrame, path: Path) -> None:
     """Write a table. The byte order mark tells Excel it is UTF-8."""
     cells = cells.with_columns(_escape(pl.col(pl.String)), pl.lit("yes").alias(ESCAPED))
-    cells.columns = pl.select(_escape(pl.lit(pl.Series(cells.columns)))).to_series().to_list()
-    cells.write_csv(path, include_bom=True, quote_style="non_numeric")
+    names = pl.Series(cells.collect_schema().names())
+    escaped = pl.select(_escape(pl.lit(names))).to_series()
+    cells = cells.rename(dict(zip(names, escaped, strict=True)))
+    cells.sink_csv(path, include_bom=True, quote_style="non_numeric")
 
 
 def unescape_formulas(cells: pl.DataFrame) -> pl.DataFrame:

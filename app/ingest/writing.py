@@ -1,13 +1,14 @@
 """The one path by which reviews and items enter the store, from files and over HTTP alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC
 from typing import Generic, NamedTuple, TypeVar
 from uuid import uuid4
 
 import numpy as np
 from sqlalchemy import Connection
 
-from app.ingest.checks import id_fault, item_fault, review_fault
+from app.ingest.checks import item_fault, review_faults
 from app.ingest.dates import as_utc
 from app.ingest.identity import request_id
 from app.ingest.records import Item, Outcome, Review, Status
@@ -75,9 +76,7 @@ def plan_reviews(
     """Decide on reviews that all have an id. Those whose id is `final` may not be edited."""
 
     def revise(held: Review | None, review: Review) -> Review | str:
-        if fault := review_fault(review, scale):
-            return fault
-        if review.created_at:
+        if review.created_at and review.created_at.tzinfo is not UTC:
             review = review._replace(created_at=as_utc(review.created_at))
         if held is None:
             return review
@@ -92,46 +91,52 @@ def plan_reviews(
         return review
 
     ids = [review.review_id or "" for review in reviews]
-    return _plan(ids, reviews, writes.find_reviews(connection, _storable(ids)), revise)
+    faults = review_faults(reviews, scale)
+    stored = writes.find_reviews(connection, _without(ids, faults))
+    return _plan(ids, reviews, faults, stored, revise)
 
 
 def plan_items(connection: Connection, items: Sequence[Item]) -> Plan[Item]:
     """Decide on items."""
 
-    def revise(held: Item | None, item: Item) -> Item | str:
+    def revise(held: Item | None, item: Item) -> Item:
         held = held or Item(item.item_id, hidden=False)
         merged = Item(*(old if new is None else new for old, new in zip(held, item, strict=True)))  # type: ignore[arg-type]
-        return item_fault(item) or merged._replace(
+        return merged._replace(
             title=merged.title or None,
             categories=list(dict.fromkeys(merged.categories or ())) or None,
             attributes=merged.attributes or None,
         )
 
     ids = [item.item_id for item in items]
-    return _plan(ids, items, writes.find_items(connection, _storable(ids)), revise)
+    faults = {at: fault for at, item in enumerate(items) if (fault := item_fault(item))}
+    stored = writes.find_items(connection, _without(ids, faults))
+    return _plan(ids, items, faults, stored, revise)
 
 
-def _storable(ids: list[str]) -> list[str]:
-    return [each for each in ids if not id_fault("id", each)]
+def _without(ids: list[str], faults: Mapping[int, str]) -> list[str]:
+    """A faulty id may be one that the database cannot even be asked about."""
+    return [each for position, each in enumerate(ids) if position not in faults]
 
 
 def _plan(
     ids: list[str],
     records: Sequence[Record],
+    faults: Mapping[int, str],
     stored: dict[str, Record],
     revise: Callable[[Record | None, Record], Record | str],
 ) -> Plan[Record]:
     """Apply records in order. `revise` gives a record's next state, or a cause to reject it."""
     latest = dict(stored)
     outcomes = []
-    for key, record in zip(ids, records, strict=True):
+    for position, (key, record) in enumerate(zip(ids, records, strict=True)):
         held = latest.get(key)
-        revised = revise(held, record)
+        revised = faults.get(position) or revise(held, record)
         if isinstance(revised, str):
             outcomes.append(Outcome("rejected", key, revised))
         else:
-            status: Status = "updated" if held else "created"
-            outcomes.append(Outcome("unchanged" if revised == held else status, key))
+            status: Status = "unchanged" if revised == held else "updated" if held else "created"
+            outcomes.append(Outcome(status, key))
             latest[key] = revised
 
     # A file that holds a review and its edit ends, when imported again, where it began.

@@ -1,13 +1,14 @@
 """The fastest way that each database has to look up and to insert many rows."""
 
 import json
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
-import psycopg
 import sqlalchemy as sa
 
 from app.errors import UnavailableError
+
+BULK_CACHE_KIB = 128 * 1024
 
 Value = TypeVar("Value", str, int)
 
@@ -22,18 +23,34 @@ def among(
     return column.in_(sa.select(listed.c.value))
 
 
-def insert_rows(
-    connection: sa.Connection, columns: Sequence[sa.Column[Any]], rows: list[tuple[object, ...]]
+def expect_bulk(connection: sa.Connection) -> None:
+    """Let SQLite keep the indexes in memory, not write a page out again for every new row."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"PRAGMA cache_size=-{BULK_CACHE_KIB}")
+
+
+def insert_columns(
+    connection: sa.Connection, table: sa.Table, columns: Mapping[str, Sequence[object]]
 ) -> None:
-    """Insert rows of plain numbers and strings, past SQLAlchemy's conversions."""
-    if not rows:
+    """Insert plain numbers and strings, past SQLAlchemy's conversions."""
+    # sqlite3 is slow to bind None, and a column that is left out is null too.
+    filled = {name: cells for name, cells in columns.items() if cells.count(None) < len(cells)}
+    if not filled:
         return
-    target = f"{columns[0].table.name} ({', '.join(column.name for column in columns)})"
+    target = f"{table.name} ({', '.join(filled)})"
+    rows = zip(*filled.values(), strict=True)
+    if connection.dialect.name == "postgresql":
+        _copy(connection, target, rows)
+    else:
+        places = ", ".join("?" * len(filled))
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({places})", list(rows))
+
+
+def _copy(connection: sa.Connection, target: str, rows: Iterable[Sequence[object]]) -> None:
+    import psycopg  # slow to import, and SQLite does without
+
     driver = connection.connection.driver_connection
-    if not isinstance(driver, psycopg.Connection):
-        places = ", ".join("?" * len(columns))
-        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({places})", rows)
-        return
+    assert isinstance(driver, psycopg.Connection)
     try:
         with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:

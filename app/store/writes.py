@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-from app.ingest.records import Item, Review
-from app.store.bulk import among, insert_rows
+from app.ingest.records import Item, Review, as_columns
+from app.store.bulk import among, insert_columns
 from app.store.changes import Change, log_changes
 from app.store.tables import items, reviews, users
 
@@ -22,14 +23,15 @@ REVIEWS = sa.select(
 
 ITEMS = sa.select(*items.c[Item._fields])
 
+Numbers = Mapping[str | None, int]
+
 _EDITABLE = ("rating", "title", "text", "created_at", "aspect_ratings")
-_INSERTED = list(reviews.c[("review_id", "user_number", "item_number", *_EDITABLE, "position")])
 
 
 def find_reviews(connection: sa.Connection, ids: Iterable[str]) -> dict[str, Review]:
     """Return the stored reviews that have these ids."""
     found = connection.execute(REVIEWS.where(among(connection, reviews.c.review_id, ids)))
-    return {row.review_id: Review(*row) for row in found}
+    return {row.review_id: Review._make(row) for row in found.all()}
 
 
 def find_items(connection: sa.Connection, ids: Iterable[str]) -> dict[str, Item]:
@@ -53,21 +55,8 @@ def save_reviews(connection: sa.Connection, new: Sequence[Review], edits: Sequen
         changes += [Change("review", user.get(r.user_id), item[r.item_id]) for r in written]
     position = log_changes(connection, changes)
 
-    rows: list[tuple[object, ...]] = [
-        (
-            review.review_id,
-            user.get(review.user_id),
-            item[review.item_id],
-            review.rating,
-            review.title,
-            review.text,
-            review.created_at and review.created_at.isoformat(" ", "microseconds")[:26],
-            json.dumps(review.aspect_ratings) if review.aspect_ratings else None,
-            position,
-        )
-        for review in new
-    ]
-    insert_rows(connection, _INSERTED, rows)
+    if new:
+        _insert_reviews(connection, new, user, item, position)
     if edits:
         revise = reviews.update().where(reviews.c.review_id == sa.bindparam("edited"))
         connection.execute(
@@ -77,6 +66,26 @@ def save_reviews(connection: sa.Connection, new: Sequence[Review], edits: Sequen
                 for edit in edits
             ],
         )
+
+
+def _insert_reviews(
+    connection: sa.Connection, new: Sequence[Review], user: Numbers, item: Numbers, position: int
+) -> None:
+    fields = as_columns(new)
+    columns: dict[str, Sequence[object]] = {
+        **{name: fields[name] for name in ("review_id", "rating", "title", "text")},
+        "user_number": list(map(user.get, fields["user_id"])),
+        "item_number": list(map(item.get, fields["item_id"])),
+        "created_at": [moment and _stored_moment(moment) for moment in fields["created_at"]],
+        "aspect_ratings": [json.dumps(each) if each else None for each in fields["aspect_ratings"]],
+        "position": [position] * len(new),
+    }
+    insert_columns(connection, reviews, columns)
+
+
+def _stored_moment(moment: datetime) -> str:
+    """Spell a time as SQLAlchemy does on SQLite, where times are sorted as text."""
+    return moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00")
 
 
 def save_items(connection: sa.Connection, written: Sequence[Item]) -> None:
@@ -93,7 +102,7 @@ def save_items(connection: sa.Connection, written: Sequence[Item]) -> None:
 
 def _numbers(
     connection: sa.Connection, column: sa.Column[str], ids: Collection[str]
-) -> tuple[Mapping[str | None, int], list[int]]:
+) -> tuple[Numbers, list[int]]:
     """Return the number of each id, and those of them that had to be given out."""
 
     def look_up(wanted: Iterable[str]) -> dict[str | None, int]:
@@ -102,6 +111,6 @@ def _numbers(
 
     known = look_up(ids)
     missing = [each for each in ids if each not in known]
-    insert_rows(connection, [column], [(each,) for each in missing])
+    insert_columns(connection, column.table, {column.name: missing})
     new = look_up(missing) if missing else {}
     return known | new, list(new.values())

@@ -12,9 +12,13 @@ from app.errors import InvalidError
 from app.ingest.formats.header import SEARCHED_ROWS, Header, find_header
 from app.ingest.formats.table import CHUNK_ROWS, Damage, Table, check_shape, distinct_names
 from app.ingest.formats.text import lines_of
+from app.ingest.numbers import read_rating
+from app.ingest.spreadsheets import ESCAPED
 
 SEPARATORS = "\t;,|"
 MAX_REREADS = 20  # times the file's length; unbounded, unclosed quotes would take quadratic time
+# What may lie between a cell's quotes: bare quotes, only doubled ones, or even `",` as well.
+_QUOTED_TEXT = (".*?", '(?:[^"]|"")*+', ".*")
 
 csv.field_size_limit(2**31 - 1)  # long cells are refused later, by row and with a cause
 
@@ -27,7 +31,7 @@ def read_delimited(name: str, text: str, mapped: Collection[str]) -> Table:
     _, header, skipped, names = layouts[separator]
     check_shape(0, header.width)
 
-    rows = _Rows(text, separator, header.width, skipped)
+    rows = _Rows(text, separator, header.width, skipped, trusted=ESCAPED in names)
     schema = dict.fromkeys(distinct_names(names), pl.String)
     chunks, stream = [pl.DataFrame(schema=schema)], iter(rows)
     while chunk := list(islice(stream, CHUNK_ROWS)):
@@ -55,7 +59,7 @@ def _layout(
 class _Rows:
     """Rows of `width` cells. After a quoting fault, reading resumes on the fault's second line."""
 
-    def __init__(self, text: str, separator: str, width: int, skipped: int) -> None:
+    def __init__(self, text: str, separator: str, width: int, skipped: int, *, trusted: bool):
         self.starts: list[int] = []
         self.damage: list[Damage] = []
         self._unread = islice(lines_of(text), skipped, None)
@@ -63,12 +67,20 @@ class _Rows:
         self._taken: list[str] = []
         self._line = skipped + 1
         self._separator, self._width = separator, width
+        self._trusted = trusted  # we wrote the file, so its quotes mean what they say
         self._patience = MAX_REREADS * len(text)
+        self._reader = self._new_reader()
 
     def __iter__(self) -> Iterator[list[str]]:
         while (row := self._next_row()) is not None:
-            if len(row) > self._width and "".join(row[self._width :]).strip():
-                cause = f"{len(row)} cells, where the header has {self._width}"
+            if len(row) == self._width:
+                self.starts.append(self._line)
+                yield row
+            elif "".join(row[self._width :]).strip():
+                cause = (
+                    f"{len(row)} cells, where the header has {self._width}; "
+                    f"a cell that holds {self._separator!r} needs quotes"
+                )
                 self.damage.append(Damage(self._line, cause, "".join(self._taken)))
             elif row:
                 self.starts.append(self._line)
@@ -76,17 +88,34 @@ class _Rows:
             self._line += len(self._taken)
             self._taken.clear()
 
-    def _next_row(self) -> list[str] | None:
+    def _new_reader(self) -> Iterator[list[str]]:
         lines = iter(self._take_line, "")
-        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+
+    def _next_row(self) -> list[str] | None:
         try:
-            row = next(reader, None)
+            row = next(self._reader, None)
         except csv.Error:
             return self._first_line_alone()
-        ran_on = row is not None and len(row) != self._width and len(self._taken) > 1
-        if ran_on and len(self._split_loosely(self._taken[0])) == self._width:
+        if row and len(self._taken) > 1 and not self._trusted and self._ran_on(row):
             return self._first_line_alone()
         return row
+
+    def _ran_on(self, row: list[str]) -> bool:
+        """Tell whether an unclosed quote, and not a cell's line breaks, made a row span lines.
+
+        A later `12"` closes such a quote and leaves valid CSV, in which the rows between are lost.
+        What gives them away is that each line is a whole row, with a number in the same column.
+        """
+        first = self._split_loosely(self._taken[0])
+        if len(first) != self._width or len(row) != self._width:
+            return len(first) == self._width
+        numeric = [place for place, cell in enumerate(first) if read_rating(cell)]
+        others = (self._split_loosely(line) for line in self._taken[1:] if not line.isspace())
+        return all(
+            len(other) == self._width and any(read_rating(other[place]) for place in numeric)
+            for other in others
+        )
 
     def _take_line(self) -> str:
         line = self._given_back.popleft() if self._given_back else next(self._unread, "")
@@ -99,13 +128,14 @@ class _Rows:
             raise InvalidError(f"too many quotes are never closed, as on line {self._line}")
         self._given_back.extendleft(reversed(self._taken[1:]))
         del self._taken[1:]
+        self._reader = self._new_reader()  # the old one may have met the end of the file
         return self._split_loosely(self._taken[0])
 
     def _split_loosely(self, line: str) -> list[str]:
         """Split a line in which some quotes are part of the text."""
         separator = re.escape(self._separator)
         line = line.rstrip("\r\n") + self._separator
-        for quoted in (".*?", '(?:[^"]|"")*+'):  # with bare quotes inside; with only doubled ones
+        for quoted in _QUOTED_TEXT:
             cell = re.compile(f' *+"({quoted})" *+{separator}|([^{separator}]*+){separator}')
             row = [
                 found[2] if found[1] is None else re.sub(r'["\\]"', '"', found[1])

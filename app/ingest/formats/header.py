@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from app.ingest.limits import MAX_COLUMNS
 from app.ingest.names import is_usual_name, words
 from app.ingest.numbers import read_rating
 
@@ -22,13 +23,13 @@ class Header(NamedTuple):
 def find_header(rows: Sequence[Row], mapped: Collection[str]) -> Header:
     """Return the row with the most usual or `mapped` names, else the first that holds no number."""
     wanted = {words(name) for name in mapped if not name.isdigit()}
-    filled = [[cell for cell in row if cell and cell.strip()] for row in rows]
+    filled = [[cell for cell in row[:MAX_COLUMNS] if cell and cell.strip()] for row in rows]
     known = [sum(words(cell) in wanted or is_usual_name(cell) for cell in row) for row in filled]
     if max(known, default=0) >= 2:
         best = known.index(max(known))
         return Header(known[best], len(rows[best]), best)
     for position, row in enumerate(filled):
-        if any(read_rating(cell) for cell in row):
+        if len(row) > 1 and any(map(read_rating, row)):
             return Header(0, max(map(len, rows)), None)
         if len(row) > 1 or known[position]:
             return Header(known[position], len(rows[position]), position)

@@ -30,6 +30,12 @@ class Table:
     lines: pl.Series  # where each row starts in the file, from 1
     unit: Literal["line", "row", "record"]
     damage: Sequence[Damage] = ()
+    notes: Sequence[str] = ()
+
+
+def no_rows(name: str) -> Table:
+    """Return a table with nothing to read, which an import reports as skipped."""
+    return Table(name, pl.DataFrame(), pl.Series(dtype=pl.Int64), "row")
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -42,12 +48,14 @@ def check_shape(rows: int, columns: int) -> None:
 
 def distinct_names(header: Iterable[str | None]) -> list[str]:
     """Name blank columns by their position, and tell repeated names apart."""
-    names = [(name or "").strip() or str(position) for position, name in enumerate(header, 1)]
-    counts = Counter(names)
-    return [
-        name if counts[name] == 1 else f"{name} ({position})"
-        for position, name in enumerate(names, 1)
-    ]
+    names = [(name or "").strip() or f"column {place}" for place, name in enumerate(header, 1)]
+    while len(set(names)) < len(names):
+        counts = Counter(names)
+        names = [
+            name if counts[name] == 1 else f"{name} ({place})"
+            for place, name in enumerate(names, 1)
+        ]
+    return names
 
 
 def check_size(size: float, max_bytes: int) -> None:

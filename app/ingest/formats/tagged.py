@@ -8,9 +8,10 @@ from app.ingest.formats.records import Record, tabulate
 from app.ingest.formats.table import Table
 from app.ingest.formats.text import lines_of
 
-SNAP_FIELD = re.compile(r"\s*([a-z]+/\w+):(?= |\s*$)")
+_SNAP_KEY = r"(?i:product|review|user|beer|wine)/\w+"  # not any word, or "and/or: " would be one
+SNAP_FIELD = re.compile(rf"\s*({_SNAP_KEY}):(?= |\s*$)")
 LARA_FILE = re.compile(r"\s*<(?:Hotel Name|Overall Rating|Review ID|Author|Avg\. Price|URL)>")
-_SNAP_BREAK = re.compile(r"\t(?=[a-z]+/\w+: )")
+_SNAP_BREAK = re.compile(rf"\t(?={_SNAP_KEY}:)")
 _LARA_FIELD = re.compile(r"<([A-Z][^<>]{0,60})>")
 _LARA_REVIEW = {"Review ID", "Author", "Author Location", "Title", "Content", "Date"}
 _LARA_VOTES = {"No. Reader", "No. Helpful"}  # every other tag of a review is a rating

@@ -11,10 +11,12 @@ import polars as pl
 
 from app.errors import InvalidError
 from app.ingest.formats.header import SEARCHED_ROWS, find_header
-from app.ingest.formats.table import Table, check_shape, check_size, distinct_names
+from app.ingest.formats.table import Table, check_shape, check_size, distinct_names, no_rows
 
 _CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^<>]*(?<!/)>')
 _CELL_ROW = re.compile(rb' r="[A-Z]{1,3}(\d{1,9})"[^<>]*(?<!/)>')
+_SHARED_TEXT = re.compile(rb' t="s"[^<>]*><v>(\d{1,9})<')
+_SHARED_TEXTS = "xl/sharedStrings.xml"
 
 
 def read_workbook(name: str, data: bytes, mapped: Collection[str], max_bytes: int) -> list[Table]:
@@ -28,26 +30,38 @@ def read_workbook(name: str, data: bytes, mapped: Collection[str], max_bytes: in
             for sheet in workbook.sheet_names
         ]
         grids = {s.name: s.to_polars() for s in sheets if s.height and s.visible == "visible"}
+        hidden = [sheet.name for sheet in sheets if sheet.visible != "visible"]
     except (fastexcel.FastExcelError, BadZipFile, ZlibError, RuntimeError, EOFError):
         raise InvalidError(
             "it is not a readable workbook; unpack an archive, or remove a password, first"
         ) from None
-    return [
+    tables = [
         _below_header(name if len(grids) == 1 else f"{name}, sheet {sheet}", grid, mapped)
         for sheet, grid in grids.items()
     ]
+    tables += [no_rows(f"{name}, hidden sheet {sheet}") for sheet in hidden]
+    return tables or [no_rows(name)]
 
 
 def _check_archive(data: bytes, max_bytes: int) -> None:
-    """A sheet is read into a full grid, so one far cell can ask for any amount of memory."""
+    """Measure first, since a small workbook can ask for any amount of memory.
+
+    A sheet is read into a full grid, up to its farthest cell, with a copy of a shared text in
+    every cell that refers to it.
+    """
     with ZipFile(BytesIO(data)) as archive:
         check_size(sum(entry.file_size for entry in archive.infolist()), max_bytes)
+        shared = archive.read(_SHARED_TEXTS) if _SHARED_TEXTS in archive.namelist() else b""
+        lengths = dict(enumerate(map(len, shared.split(b"</si>"))))
+        size = 0
         for entry in archive.namelist():
             if entry.startswith("xl/worksheets/"):
                 sheet = archive.read(entry)
                 rows = max(map(int, _CELL_ROW.findall(sheet)), default=0)
                 columns = max(map(_column_number, set(_CELL_COLUMN.findall(sheet))), default=0)
                 check_shape(rows, columns)
+                size += sum(lengths.get(int(text), 0) for text in _SHARED_TEXT.findall(sheet))
+                check_size(size, max_bytes)
 
 
 def _column_number(letters: bytes) -> int:
