@@ -79,6 +79,8 @@ def test_awkward_value_in_any_parameter_is_no_server_error(site):
 def test_schemathesis_finds_no_fault(site, mode):
     schema = schemathesis.openapi.from_dict(site.get("/openapi.json"))
     for operation in (result.ok() for result in schema.get_all_operations()):
+        if mode.is_negative and not {"parameters", "requestBody"} & set(operation.definition.raw):
+            continue  # there is nothing to get wrong
 
         @hypothesis.given(case=operation.as_strategy(generation_mode=mode))
         @hypothesis.settings(
