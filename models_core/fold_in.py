@@ -15,10 +15,11 @@ from models_core.aspects.quotes import find_quotes
 from models_core.aspects.standing import Reviewed, mark_columns
 from models_core.jmars.chain import tally
 from models_core.jmars.fitting import fit_row
+from models_core.jmars.parameters import Side
 from models_core.jmars.traits import label_matrix
 from models_core.model import Item, Model, User
 from models_core.observations import Observations, observe
-from models_core.prediction import interests
+from models_core.prediction import interests, merits_of
 from models_core.predictor import Opinions, undertones
 from models_core.reviews import Listing, Reviews
 
@@ -49,10 +50,8 @@ def visitor(
     asked = np.array([(aspect_weights or {}).get(at, 0.0) for at in range(len(model.aspects))])
     asked = asked[model.shown_as] / np.bincount(model.shown_as)[model.shown_as]
     asked /= asked.max() or 1
-    query_bag = None
     if query:
         question = model.reader.read([query])
-        query_bag = question.corpus.bags(words)
         named = question.memberships.max(axis=0, initial=0) >= ABOUT
         asked += named & (model.shown_as < len(model.aspects) - 1)
     if asked.any():
@@ -63,11 +62,12 @@ def visitor(
     kept = np.flatnonzero(seen.fitted)
     history = model.ranker.read_user(
         reviews.items[kept],
-        seen.ratings[kept],
+        reviews.ratings[kept],
         passages.corpus.bags(words)[kept],
-        query_bag,
         base.history if base else None,
     )
+    if query:
+        history = history._replace(query=model.ranker.read_query(query, model.vocabulary))
     return User(row, history, asked=bool(asked.any()))
 
 
@@ -85,7 +85,7 @@ def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) 
         offsets[:, : leads.shape[1]] = reader.calibration.item_offsets(reviewed, leads)
 
     bags = passages.corpus.bags(len(model.vocabulary))
-    texts = predictor.describer.texts(model.ranker.profiles.project(reviewed.by_item @ bags))
+    texts = predictor.describer.texts(model.ranker.space.profiles.project(reviewed.by_item @ bags))
     company = predictor.company[predictor.item_rows(np.array([-1, number], np.int32))]
     opinions = _opinions(model, passages, seen, predictor.user_rows(reviews.users), outcomes)
     labels = label_matrix([Listing(), listing])
@@ -103,8 +103,13 @@ def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) 
     )
     digests.mentions[:] = np.rint(digests.mentions / share_read)
     kept = np.flatnonzero(seen.fitted)
+    trained = predictor.rater.parameters
+    beside_average = Side(
+        *(np.stack([table[0], own]) for table, own in zip(trained.items, row[:2], strict=True))
+    )
+    merits = merits_of(trained._replace(items=beside_average, offsets=offsets))
     ranking = model.ranker.read_item(
-        number, reviews.users[kept], seen.ratings[kept], bags[kept], listing
+        number, reviews.users[kept], bags[kept], listing, merits, model.vocabulary
     )
     return Item(row, offsets[1], texts[1], digests, ranking)
 

@@ -1,23 +1,14 @@
 """Predicted ratings, and how well items suit a user."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.jmars.fitting import Row
-from models_core.jmars.parameters import rate
+from models_core.jmars.parameters import BIAS, Parameters, Side, rate
 from models_core.model import Model, User
 from models_core.predictor import Predictor
+from models_core.ranking.shelf import Merits, Taste
 from models_core.reviews import UNKNOWN
-
-
-class Appeal(NamedTuple):
-    """What the rating model says for each of some items."""
-
-    rating: Float32Array  # standardised
-    aspect_match: Float32Array  # how it stands on what the user minds more than others do
-    best_aspect: Int32Array  # the learned aspect that adds most to the match
 
 
 def predict(
@@ -32,20 +23,29 @@ def predict(
     return model.standard.stars(ratings).clip(*model.scale)
 
 
-def appeal(model: Model, user: User, items: Int32Array) -> Appeal:
-    """Say how well each item suits a user. Here `best_aspect` indexes the shown aspects."""
-    found = appeal_to(model.predictor, user.row, items)
-    return found._replace(best_aspect=model.shown_as[found.best_aspect])
+def predict_for(model: Model, user: User, items: Int32Array) -> Float32Array:
+    """Rate some items for one user, on the site's scale."""
+    return model.standard.stars(model.predictor.rate(user.row, items).overall).clip(*model.scale)
 
 
-def appeal_to(predictor: Predictor, user: Row, items: Int32Array) -> Appeal:
-    """Say how well each item suits someone with these parameters."""
-    parameters = predictor.rater.parameters
-    extra = interests(predictor, user.aspects) - interests(predictor, parameters.users.aspects[0])
-    leads = parameters.offsets[predictor.item_rows(items)] - parameters.offsets[0]
-    leads = leads[:, : len(extra)]
-    best = np.argmax(leads * np.maximum(extra, 0), axis=1).astype(np.int32)
-    return Appeal(predictor.rate(user, items).overall, leads @ extra, best)
+def merits_of(parameters: Parameters) -> Merits:
+    """Describe the items after row 0 for ranking, which needs Eq. 5 as a dot product.
+
+    It becomes one when each item's aspects are weighted as the average user weights them.
+    """
+    aspects, rows = len(parameters.emphasis), np.arange(len(parameters.offsets), dtype=np.int32)
+    average = parameters._replace(users=Side(*(table[:1] for table in parameters.users)))
+    weights, by_aspect, overall = rate(average, np.zeros_like(rows), rows)
+    factors = parameters.items.factors * (weights[:, :aspects] @ parameters.emphasis)
+    tables = overall, factors[:, BIAS + 1 :], by_aspect[:, :aspects]
+    return Merits(*(table[1:] - table[0] for table in tables))
+
+
+def taste_of(predictor: Predictor, user: Row, *, asked: bool = False) -> Taste:
+    """Describe a user for ranking."""
+    average = predictor.rater.parameters.users
+    own, usual = interests(predictor, user.aspects), interests(predictor, average.aspects[0])
+    return Taste((user.factors - average.factors[0])[BIAS + 1 :], own, usual, asked)
 
 
 def interests(predictor: Predictor, user_aspects: Float32Array) -> Float32Array:

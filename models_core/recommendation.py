@@ -1,32 +1,27 @@
-"""Lists of items: for a user, like an item, or matching some words."""
+"""Lists of items: for a user, like an item, or matching some words.
 
-from typing import Literal, NamedTuple
+`allowed` marks the items that may be listed, by number. A score depends neither on it nor on
+`limit`, so a list can be paged by striking out what was served.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from models_core.arrays import BoolArray, Float32Array, Int32Array
 from models_core.model import Model, User
-from models_core.prediction import predict
-from models_core.reviews import UNKNOWN
+from models_core.prediction import predict_for, taste_of
+from models_core.ranking.links import best
+from models_core.ranking.reasons import Reason, ReasonKind, find_reasons
+from models_core.ranking.shelf import REVIEWS
+from models_core.ranking.signals import Signal
 
-ReasonKind = Literal[
-    "reviewed_together",  # by people who also reviewed `item`
-    "similar_reviews",  # reviewers describe it as they do `item`
-    "similar_listing",  # its title or categories are like those of `item`
-    "your_words",  # reviewers describe it in the words of the user's own reviews
-    "query",  # it matches the visitor's query
-    "aspect",  # it is strong on `aspect`, which the user writes about or asked for
-    "predicted_rating",  # the user is likely to rate it highly
-    "popular",
-]
+__all__ = ["Reason", "ReasonKind", "Recommendation", "recommend", "search_items", "similar_items"]
 
-
-class Reason(NamedTuple):
-    """Something that raised an item's score."""
-
-    kind: ReasonKind
-    aspect: int | None = None  # an index into the model's aspects
-    item: int | None = None
+# An item's neighbours need not be good. A little popularity keeps out those alike only by chance.
+_NEIGHBOURLY_SHARES = np.ones(len(Signal), np.float32)
+_NEIGHBOURLY_SHARES[[Signal.PREDICTED_RATING, Signal.POPULARITY, Signal.REGULARS]] = 0, 0.2, 0.2
+_SEARCH_POPULARITY = 0.002  # enough to order equal matches
 
 
 class Recommendation(NamedTuple):
@@ -35,35 +30,56 @@ class Recommendation(NamedTuple):
     item: int
     score: float  # orders the list
     predicted_rating: float  # on the site's scale
-    reasons: tuple[Reason, ...]  # the strongest first
+    reasons: tuple[Reason, ...]  # the strongest first; an aspect is an index into the model's
 
 
 def recommend(model: Model, user: User, allowed: BoolArray, limit: int) -> list[Recommendation]:
-    """Return the best allowed items. A longer list begins with the shorter one."""
-    return _listed(model, user, model.ranker.scores(user.history), allowed, limit)
+    """Return the best allowed items for a user."""
+    return _ranked(model, user, model.ranker.blend.weights(user.history.brevity), allowed, limit)
 
 
 def similar_items(model: Model, item: int, allowed: BoolArray, limit: int) -> list[Recommendation]:
     """Return the allowed items that are most like this one, rated for the average user."""
-    profiles = model.ranker.profiles.items
-    scores = profiles @ profiles[item : item + 1].sum(axis=0)
-    scores[item : item + 1] = -np.inf
-    return _listed(model, model.average_user, scores, allowed, limit)
+    only = {"items": np.array([item], np.int32), "grades": np.ones(1, np.float32)}
+    history = model.average_user.history._replace(**only)
+    weights = model.ranker.blend.weights(history.brevity) * _NEIGHBOURLY_SHARES
+    others = allowed.copy()
+    others[item : item + 1] = False
+    return _ranked(model, model.average_user._replace(history=history), weights, others, limit)
 
 
 def search_items(model: Model, query: str, allowed: BoolArray, limit: int) -> list[Recommendation]:
-    """Return the allowed items that match the query, rated for the average user."""
-    found = [query.casefold() in title for title in model.ranker.titles]
-    scores = np.where(found, model.ranker.popularity, -np.inf)
-    return _listed(model, model.average_user, scores, allowed, limit)
+    """Return the allowed items whose listing or reviews hold some of the words, best match first."""
+    ranker = model.ranker
+    shelf, terms = ranker.shelf, ranker.read_query(query, model.vocabulary).terms
+    matches = ranker.index.match(terms, len(shelf.codes))[: len(allowed)]
+    found = np.flatnonzero((matches > 0) & allowed[: len(matches)]).astype(np.int32)
+    popularity = shelf.codes[found, REVIEWS] * shelf.steps[REVIEWS]
+    scores = matches[found] + _SEARCH_POPULARITY * popularity
+    places = best(scores, limit)
+    reasons = [(Reason("query"),)] * len(places)
+    return _listed(model, model.average_user, found[places], scores[places], reasons)
+
+
+def _ranked(
+    model: Model, user: User, weights: Float32Array, allowed: BoolArray, limit: int
+) -> list[Recommendation]:
+    taste = taste_of(model.predictor, user.row, asked=user.asked)
+    probe = model.ranker.probe(user.history, taste)
+    scores = probe.scores(weights, allowed)
+    items = best(scores, limit)
+    other = len(model.aspects) - 1
+    names = [None if shown == other else shown for shown in model.shown_as.tolist()]
+    reasons = find_reasons(model.ranker, probe, weights, user.history, taste, items, names)
+    return _listed(model, user, items, scores[items], reasons)
 
 
 def _listed(
-    model: Model, user: User, scores: Float32Array, allowed: BoolArray, limit: int
+    model: Model,
+    user: User,
+    items: Int32Array,
+    scores: Float32Array,
+    reasons: list[tuple[Reason, ...]],
 ) -> list[Recommendation]:
-    items: Int32Array = np.flatnonzero(allowed[: len(scores)]).astype(np.int32)
-    items = items[np.isfinite(scores[items])]
-    items = items[np.argsort(-scores[items], kind="stable")[:limit]]
-    ratings = predict(model, np.full(len(items), UNKNOWN, np.int32), items, user)
-    rows = zip(items.tolist(), scores[items].tolist(), ratings.tolist(), strict=True)
-    return [Recommendation(*row, (Reason("popular"),)) for row in rows]
+    ratings = predict_for(model, user, items)
+    return list(map(Recommendation, items.tolist(), scores.tolist(), ratings.tolist(), reasons))

@@ -28,11 +28,14 @@ from models_core.jmars.traits import label_matrix
 from models_core.lrr.reviews import fit_reviews
 from models_core.model import Model
 from models_core.observations import observe, standard_of
-from models_core.prediction import Appeal, appeal_to
+from models_core.prediction import merits_of, taste_of
 from models_core.predictor import Opinions, Predictor
+from models_core.ranking.building import Builder, Visits
+from models_core.ranking.fitting import Draft, fit_ranker
 from models_core.ranking.matrices import Sparse
 from models_core.ranking.profiles import Profiles, fit_profiles
-from models_core.ranking.ranker import Ranker, fit_ranker
+from models_core.ranking.ranker import Ranker
+from models_core.ranking.shelf import Taste
 from models_core.reader import Reader, lrr_weights
 from models_core.refinement import Refinement
 from models_core.reviews import Listing, Reviews, Scale
@@ -143,7 +146,9 @@ class _Training:
             predictor = refinement.finish(ground)
 
         self.begin("learning to rank")
-        ranker, figures = self.learn_ranking(draft, draft_ground, tallies, bags, profiles)
+        ranker, figures = self.learn_ranking(
+            predictor, draft, draft_ground, tallies, bags, profiles
+        )
 
         self.begin("choosing quotes")
         shape = (len(aspects), len(vocabulary))
@@ -243,6 +248,7 @@ class _Training:
 
     def learn_ranking(
         self,
+        predictor: Predictor,
         draft: Predictor,
         ground: Groundwork,
         tallies: Tallies,
@@ -250,30 +256,25 @@ class _Training:
         profiles: Profiles,
     ) -> tuple[Ranker, dict[str, float]]:
         current, seen = np.flatnonzero(self.everything.fitted), self.seen
-        every_item = np.arange(len(self.catalogue), dtype=np.int32)
 
-        def appeal(user: int, rows: Int64Array | None, items: Int32Array = every_item) -> Appeal:
+        def taste(user: int, rows: Int64Array | None) -> Taste:
             if rows is None:
-                return appeal_to(draft, draft.user(user + 1), items)
+                return taste_of(draft, draft.user(user + 1))
             rows = current[rows]
             known: Float32Array = np.ones(len(rows), np.float32)
             said = Tallies(*(counts[rows] for counts in tallies))
             opinions = Opinions(
                 seen.items[rows], seen.ratings[rows], known, said, ground.undertones[rows]
             )
-            return appeal_to(draft, draft.fit_user(opinions), items)
+            return taste_of(draft, draft.fit_user(opinions))
 
+        reviews, seed = self.reviews, self.settings.seed
         return fit_ranker(
-            self.reviews.users[current],
-            self.reviews.items[current],
-            seen.ratings[current],
-            bags[current],
-            self.vocabulary,
-            dict(enumerate(self.catalogue)),
-            seen.held_out[current],
-            profiles,
-            appeal,
-            self.settings.seed,
+            Builder(self.catalogue, self.scale, self.vocabulary, profiles, seed),
+            Visits(reviews.users, reviews.items, reviews.ratings, bags).take(current),
+            merits_of(predictor.rater.parameters),
+            Draft(seen.held_out[current], merits_of(draft.rater.parameters), taste),
+            seed,
         )
 
     def rating_figures(self, draft: Predictor, biases: Biases) -> dict[str, float]:

@@ -1,14 +1,18 @@
 """What reviewers write about each item, as a short vector: latent semantic analysis of tf-idf."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from models_core.arrays import Float32Array, Int32Array
-from models_core.ranking.matrices import Sparse, leading_directions, product, unit_rows
+from models_core.ranking.matrices import (
+    Sparse,
+    leading_directions,
+    membership,
+    product,
+    unit_rows,
+    with_values,
+)
 
 WIDTH = 64
 
@@ -27,16 +31,14 @@ class Profiles(NamedTuple):
 
 def fit_profiles(items: Int32Array, bags: Sparse, item_count: int, seed: int) -> Profiles:
     """Learn the profiles from each review's item and word counts."""
-    rows = np.arange(len(items), dtype=np.int32)
-    ones = np.ones(len(items), np.float32)
-    counts = csr_array((ones, (items, rows)), shape=(item_count, len(items))) @ bags
+    counts = membership(items, item_count) @ bags
     spread = np.bincount(counts.indices, minlength=bags.shape[1])
-    rarity = np.log((1 + np.count_nonzero(np.diff(counts.indptr))) / (0.5 + spread))
-    weighted = _weigh(counts, rarity.astype(np.float32))
-    directions = leading_directions(weighted, WIDTH, seed)
-    return Profiles(product(weighted, directions), directions, rarity.astype(np.float32))
+    described = np.count_nonzero(np.diff(counts.indptr))
+    rarity = np.log((1 + described) / (0.5 + spread)).astype(np.float32)
+    weighted = _weigh(counts, rarity)
+    directions, _ = leading_directions(weighted, WIDTH, seed)
+    return Profiles(product(weighted, directions), directions, rarity)
 
 
 def _weigh(counts: Sparse, rarity: Float32Array) -> Sparse:
-    weights = np.log1p(counts.data) * rarity[counts.indices]
-    return unit_rows(csr_array((weights, counts.indices, counts.indptr), shape=counts.shape))
+    return unit_rows(with_values(counts, np.log1p(counts.data) * rarity[counts.indices]))

@@ -1,115 +1,183 @@
-"""Scores items for a user."""
+"""All that ranking has learned, and the users and items that it reads afterwards."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array
-from models_core.ranking.matrices import Sparse
-from models_core.ranking.profiles import Profiles
-from models_core.reviews import Listing
+from models_core.arrays import Float32Array, Int32Array, UInt32Array
+from models_core.ranking.blend import Blend
+from models_core.ranking.history import (
+    History,
+    Query,
+    follow_links,
+    lift_labels,
+    point_vectors,
+    pulls_of,
+)
+from models_core.ranking.keywords import Index, Terms
+from models_core.ranking.labels import SLOTS, listing_text, read_labels
+from models_core.ranking.likeness import TextSpace, fill_gaps
+from models_core.ranking.links import Links, Weighted
+from models_core.ranking.matrices import Sparse, directions_of, membership
+from models_core.ranking.shelf import (
+    AUDIENCE,
+    FACTORS,
+    MEAN_RATING,
+    REGULARS,
+    REVIEWS,
+    TEXT,
+    Merits,
+    Shelf,
+    Taste,
+    item_values,
+)
+from models_core.ranking.signals import DENSE, LINKED, Probe, Signal
+from models_core.reviews import UNKNOWN, Listing, Scale
 from models_core.text.corpus import Vocabulary
 
+__all__ = ["History", "ItemState", "Ranker"]
 
-class History(NamedTuple):
-    """What ranking knows of a user."""
-
-    items: Int32Array
-    ratings: Float32Array  # standardised
-    query: Float32Array  # the profile of what they asked for
+_MOST_REVIEWERS = 200  # the newest, whose other items give a new item its audience
 
 
 class ItemState(NamedTuple):
-    """What ranking knows of an item that changed after training."""
+    """An item that changed after training."""
 
-    profile: Float32Array
-    reviews: int
+    values: Float32Array  # its row on the shelf
+    labels: UInt32Array
+    terms: Terms
 
 
-Appeals = Callable[[int, Int64Array | None], tuple[Float32Array, ...]]
+@dataclass
+class _Overlay:
+    """One thread writes while others read, so the shelf grows by swapping in a new one."""
+
+    shelf: Shelf | None = None
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """Everything that ranking has learned."""
+    """Ratings in and out are on the site's scale."""
 
-    ratings: Sparse  # (users, items)
-    profiles: Profiles
-    popularity: Float32Array
-    titles: tuple[str, ...]
-    changed: dict[int, ItemState] = field(default_factory=dict, compare=False)
+    scale: Scale
+    blend: Blend
+    trained: Shelf
+    space: TextSpace
+    index: Index
+    neighbours: Links  # of each item
+    label_shares: Float32Array  # of all reviews, that are of an item with each label
+    usual_signals: Float32Array  # of an ordinary item, to tell what is worth a reason
+    grades: Links  # each user's items
+    words: Links  # each user's particular words
+    _overlay: _Overlay = field(default_factory=_Overlay, compare=False)
+
+    @property
+    def shelf(self) -> Shelf:
+        """Every item, as it is now."""
+        return self._overlay.shelf or self.trained
 
     def history(self, user: int) -> History | None:
-        """Return a trained user's state."""
-        if not 0 <= user < self.ratings.shape[0]:
-            return None
-        row = slice(*self.ratings.indptr[user : user + 2])
-        query = np.zeros(self.profiles.items.shape[1], np.float32)
-        items = self.ratings.indices[row].astype(np.int32)
-        return History(items, self.ratings.data[row], query) if len(items) else None
+        """Return a user's history as it was in training, if they had one."""
+        items, grades = self.grades.row(user)
+        return History(items, grades, self.words.row(user)) if len(items) else None
+
+    def probe(self, history: History, taste: Taste) -> Probe:
+        """Prepare to score items for someone."""
+        shelf, items, pulls = self.shelf, history.items, history.pulls
+        vectors = np.zeros((DENSE, len(shelf.steps)), np.float32)
+        point_vectors(shelf.codes, shelf.steps, items, pulls, vectors)
+        aspects = taste.aspect_columns
+        vectors[Signal.POPULARITY, REVIEWS] = vectors[Signal.REGULARS, REGULARS] = 1
+        vectors[Signal.PREDICTED_RATING, MEAN_RATING] = 1
+        vectors[Signal.PREDICTED_RATING, FACTORS : aspects.start] = taste.factors
+        if taste.asked:
+            vectors[Signal.ASKED_ASPECTS, aspects] = taste.interests
+        else:
+            vectors[Signal.ASPECT_MATCH, aspects] = taste.interests - taste.usual_interests
+        if history.text is not None:
+            vectors[Signal.OWN_TEXT, AUDIENCE:TEXT] = history.text
+
+        linked = np.zeros((LINKED, len(shelf.codes)), np.float32)
+        shares = pulls / max(len(items), 1)
+        follow_links(*self.neighbours, items, shares, linked[Signal.NEIGHBOURS - DENSE])
+        follow_links(*self.index.items, *history.words, linked[Signal.OWN_WORDS - DENSE])
+        if query := history.query:
+            vectors[Signal.QUERY_TEXT, AUDIENCE:TEXT] = query.text
+            linked[Signal.QUERY_TERMS - DENSE] = self.index.match(query.terms, len(shelf.codes))
+        lifts = lift_labels(shelf.labels, self.label_shares, items, pulls)
+        return Probe(shelf, vectors, linked, lifts)
+
+    def read_query(self, text: str, vocabulary: Vocabulary) -> Query:
+        """Read what someone is looking for."""
+        bag = vocabulary.encode([text]).bags(len(vocabulary))
+        words = Weighted(bag.indices.astype(np.int32), np.ones(bag.nnz, np.float32))
+        return Query(Terms(words, read_labels([text])[0]), self.space.read(bag)[0])
 
     def read_user(
-        self,
-        items: Int32Array,
-        ratings: Float32Array,
-        bags: Sparse,
-        query_bag: Sparse | None = None,
-        base: History | None = None,
+        self, items: Int32Array, ratings: Float32Array, bags: Sparse, base: History | None = None
     ) -> History:
-        """Return the state of someone who wrote these reviews, after those of `base`."""
-        query = np.zeros(self.profiles.items.shape[1], np.float32)
-        if query_bag is not None:
-            query += self.profiles.project(query_bag).sum(axis=0)
-        if base is not None:
-            items, ratings = np.append(base.items, items), np.append(base.ratings, ratings)
-        return History(items[items >= 0], ratings[items >= 0], query)
+        """Return the history of someone who wrote these reviews, after those of `base`."""
+        grades = grades_of(ratings, self.scale)
+        pulls = pulls_of(grades)
+        words = self.index.of_users(np.where(pulls > 0, 0, UNKNOWN), 1, bags).row(0)
+        untrained = np.flatnonzero((items == UNKNOWN) | (items >= len(self.neighbours.starts) - 1))
+        text = None
+        if len(untrained):
+            text = pulls[untrained] @ self.space.read(bags[untrained]) / np.float32(len(items))
+        items, grades = items[items != UNKNOWN], grades[items != UNKNOWN]
+        if base is None:
+            return History(items, grades, words, text)
+        kept = ~np.isin(base.items, items)
+        return History(
+            np.append(base.items[kept], items),
+            np.append(base.grades[kept], grades),
+            Weighted(*map(np.append, base.words, words)),
+            base.text if text is None else text,
+        )
 
     def read_item(
         self,
         number: int,
         users: Int32Array,
-        ratings: Float32Array,
         bags: Sparse,
-        listing: Listing | None,
+        listing: Listing,
+        merits: Merits,
+        vocabulary: Vocabulary,
     ) -> ItemState:
-        """Return the state of an item with these reviews."""
-        return ItemState(self.profiles.project(csr_array(bags.sum(axis=0)[None]))[0], len(users))
+        """Return the state of an item that these users reviewed in these words."""
+        others = [self.grades.row(user).targets for user in users[users != UNKNOWN].tolist()]
+        others = [rest for items in others if len(rest := items[items != number])]
+        all_words = membership(np.zeros_like(users), 1) @ bags
+        likeness = np.hstack([self._audience(number, others), self.space.read(all_words)])
+        labellings = read_labels([listing_text(listing)])
+        slots = self.index.labels.slots(labellings)
+        read = partial(self.space.read_listings, vocabulary, [listing])
+        fill_gaps(likeness, slots, self.index.labels, self.trained.likeness, read)
+        counts = np.log1p([[len(users), len(others)]], dtype=np.float32)
+        terms = Terms(self.index.of_item(bags), labellings[0])
+        return ItemState(item_values(likeness, counts, merits)[0], slots[0], terms)
 
     def put_item(self, number: int, state: ItemState | None) -> None:
-        """Use this state for the item from now on. None returns to what was trained."""
-        self.changed.pop(number, None)
-        if state is not None:
-            self.changed[number] = state
+        """Use this state for the item from now on. None forgets the item."""
+        shelf = self.shelf
+        row = state[:2] if state else (np.zeros_like(shelf.steps), np.zeros(SLOTS, np.uint32))
+        self._overlay.shelf = shelf.with_item(number, *row)
+        self.index.put(number, state.terms if state else None)
 
-    def scores(self, history: History) -> Float32Array:
-        """Score every trained item."""
-        known = history.items < len(self.popularity)
-        taste = (1 + history.ratings[known]) @ self.profiles.items[history.items[known]]
-        taste = taste / (np.linalg.norm(taste) + 1e-6) + history.query
-        return np.asarray(self.popularity + 10 * self.profiles.items @ taste, np.float32)
+    def _audience(self, number: int, others: Sequence[Int32Array]) -> Float32Array:
+        """Keep what training found. A new item takes after what else its reviewers reviewed."""
+        if len(self.neighbours.row(number).targets):
+            return self.trained.likeness(np.array([number], np.int32))[:, :AUDIENCE]
+        total = np.zeros((1, AUDIENCE), np.float32)
+        for items in others[-_MOST_REVIEWERS:]:
+            total += directions_of(self.trained.likeness(items)[:, :AUDIENCE].sum(axis=0))
+        return total / np.float32(max(len(others[-_MOST_REVIEWERS:]), 1))
 
 
-def fit_ranker(
-    users: Int32Array,
-    items: Int32Array,
-    ratings: Float32Array,
-    bags: Sparse,
-    vocabulary: Vocabulary,
-    catalogue: Mapping[int, Listing],
-    held_out: BoolArray,
-    profiles: Profiles,
-    appeal: Appeals,
-    seed: int,
-) -> tuple[Ranker, dict[str, float]]:
-    """Fit the ranker, and return it with its figures on the held-out reviews."""
-    count, named = len(profiles.items), users >= 0
-    shape = (int(users.max(initial=0)) + 1, count)
-    matrix = csr_array((ratings[named], (users[named], items[named])), shape=shape)
-    popularity = np.log1p(np.bincount(items, minlength=count)).astype(np.float32)
-    titles = tuple(catalogue.get(item, Listing()).title.casefold() for item in range(count))
-    return Ranker(matrix, profiles, popularity, titles), {}
+def grades_of(ratings: Float32Array, scale: Scale) -> Float32Array:
+    """Return how far up the scale each rating is. A scale of one value has only a top."""
+    below_top = (scale.high - ratings) / (scale.high - scale.low or 1)
+    return np.asarray(1 - below_top, np.float32)

@@ -1,0 +1,94 @@
+"""Who reviews what: each item's closest neighbours, and a vector for the rest of the pattern."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from models_core.arrays import Float32Array, Int32Array, starts_of
+from models_core.compiled import even_shards, in_parallel, kernel
+from models_core.ranking.links import Links, best, links_of
+from models_core.ranking.matrices import (
+    Sparse,
+    by_row,
+    directions_of,
+    leading_directions,
+    with_values,
+)
+from models_core.ranking.shelf import AUDIENCE
+
+_NEIGHBOURS = 48
+_MOST_PAIRED = 1_000  # of a user's items, since pairs grow as the square
+_DOUBT = 3.0  # reviews: added to an item's count, so that one shared reviewer is no strong tie
+_POWER = 0.0
+_SPECTRUM = 0.0
+_TARGET = 0.25
+
+
+def reviewed_matrix(users: Int32Array, items: Int32Array, item_count: int) -> Sparse:
+    """Return a row of ones for each user who ties two items or more together."""
+    named = users >= 0
+    ones = np.ones(np.count_nonzero(named), np.float32)
+    shape = (int(users.max(initial=0)) + 1, item_count)
+    matrix = csr_array((ones, (users[named], items[named])), shape=shape)
+    return matrix[np.flatnonzero(np.diff(matrix.indptr) > 1)]
+
+
+def audience_vectors(reviewed: Sparse, seed: int) -> Float32Array:
+    """Return vectors that point the same way for items that the same kind of people review."""
+    activity, popularity = (reviewed.sum(axis=axis) + 1 for axis in (1, 0))
+    damped = (by_row(reviewed, activity) * popularity[reviewed.indices]) ** -0.25
+    vectors, values = leading_directions(with_values(reviewed, damped), AUDIENCE, seed)
+    vectors = vectors * values**_SPECTRUM
+    size = (np.linalg.norm(vectors, axis=1) * popularity**0.25) ** _POWER
+    size /= np.average(size, weights=popularity) + 1e-9
+    return directions_of(vectors) * size[:, None].astype(np.float32)
+
+
+def find_neighbours(reviewed: Sparse, seed: int) -> Links:
+    """Link each item to those that its reviewers most often review too."""
+    by_user = _thinned(reviewed, seed)
+    activity = np.diff(by_user.indptr)
+    votes = with_values(by_user, by_row(by_user, activity**-0.5))  # a busy user's pairs say less
+    by_item = links_of(votes.T.tocsr())
+    popularity = (np.diff(by_item.starts) + _DOUBT).astype(np.float32)
+    work = starts_of(activity[by_item.targets])[by_item.starts]
+    shards = in_parallel(
+        lambda shard: _neighbours(by_item, links_of(votes), popularity**-_TARGET, *shard),
+        even_shards(work),
+    )
+    targets, weights = (np.concatenate(parts) for parts in zip(*shards, strict=True))
+    weights /= np.sqrt(popularity)[:, None]
+    found = weights > 0
+    if found.any():  # so that one default weight suits a sparse site and a dense one
+        weights /= np.average(weights[:, 0], weights=np.diff(by_item.starts))
+    return Links(starts_of(found.sum(axis=1)), targets[found], weights[found])
+
+
+def _thinned(reviewed: Sparse, seed: int) -> Sparse:
+    activity = by_row(reviewed, np.diff(reviewed.indptr))
+    kept = np.random.default_rng(seed).random(reviewed.nnz) * activity < _MOST_PAIRED
+    thinned = with_values(reviewed, kept).copy()
+    thinned.eliminate_zeros()
+    return thinned
+
+
+@kernel
+def _neighbours(
+    by_item: Links, by_user: Links, discounts: Float32Array, first: int, last: int
+) -> tuple[Int32Array, Float32Array]:
+    targets = np.zeros((last - first, _NEIGHBOURS), np.int32)
+    weights = np.zeros((last - first, _NEIGHBOURS), np.float32)
+    votes, ties = np.zeros((2, len(discounts)), np.float32)
+    met = np.empty(len(discounts) + 1, np.int32)
+    for item in range(first, last):
+        count = 0
+        for user in by_item.targets[by_item.starts[item] : by_item.starts[item + 1]]:
+            for at in range(by_user.starts[user], by_user.starts[user + 1]):
+                met[count] = other = by_user.targets[at]
+                count += votes[other] == 0
+                votes[other] += by_user.weights[at]
+        for at in range(count):
+            ties[at] = votes[met[at]] * discounts[met[at]] * (met[at] != item)
+            votes[met[at]] = 0
+        for rank, at in enumerate(best(ties[:count], _NEIGHBOURS)):
+            targets[item - first, rank], weights[item - first, rank] = met[at], ties[at]
+    return targets, weights

@@ -1,0 +1,108 @@
+"""Learns the blend on held-out reviews, and then a ranker that knows them too."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import BoolArray, Int32Array, Int64Array
+from models_core.ranking.blend import Lesson, fit_blend
+from models_core.ranking.building import Builder, Visits
+from models_core.ranking.history import History
+from models_core.ranking.links import best
+from models_core.ranking.ranker import Ranker, grades_of
+from models_core.ranking.shelf import Merits, Taste
+
+TOP = 10
+_DISCOUNTS = 1 / np.log2(np.arange(2, TOP + 2))
+_LIKED_GRADE = 2 / 3  # or the site's mean, if that is lower
+_MOST_USERS = 2_500
+_SHORTLIST = 200  # the blend learns to order what comes near the top, since only that is shown
+_NEWCOMER_REVIEWS = 3
+
+
+class Draft(NamedTuple):
+    """The rating model from before it saw the held-out reviews."""
+
+    held_out: BoolArray
+    merits: Merits
+    taste: Callable[[int, Int64Array | None], Taste]  # of a user, or of only some of their rows
+
+
+class _Case(NamedTuple):
+    """A user, as the draft knows them, and what they liked besides."""
+
+    history: History
+    taste: Taste
+    seen: Int32Array
+    liked: Int32Array
+
+    def allowed(self, item_count: int) -> BoolArray:
+        allowed = np.ones(item_count, np.bool_)
+        allowed[self.seen] = False
+        return allowed
+
+    def ndcg(self, ranked: Int32Array) -> float:
+        hits = np.isin(ranked[:TOP], self.liked)
+        return float(_DISCOUNTS[: len(hits)] @ hits / _DISCOUNTS[: len(self.liked)].sum())
+
+
+def fit_ranker(
+    builder: Builder, visits: Visits, merits: Merits, draft: Draft, seed: int
+) -> tuple[Ranker, dict[str, float]]:
+    """Return the ranker, and its NDCG@10 on the held-out reviews if any are liked."""
+    ranker = builder.build(visits.take(np.flatnonzero(~draft.held_out)), draft.merits)
+    cases = list(_cases(ranker, visits, draft, np.random.default_rng(seed)))
+    blend = fit_blend([_lesson(ranker, case) for case in cases])
+    whole = [case for case in cases if len(case.history.items) == len(case.seen)]
+    counts = np.bincount(visits.items[~draft.held_out], minlength=len(merits.ratings))
+    figures = _figures(replace(ranker, blend=blend), whole, counts.astype(np.float32))
+    del ranker, cases, whole  # so that two rankers are never in memory at once
+    return replace(builder.build(visits, merits), blend=blend), figures
+
+
+def _cases(
+    ranker: Ranker, visits: Visits, draft: Draft, rng: np.random.Generator
+) -> Iterator[_Case]:
+    """Yield users who liked a held-out item, and each again with a newcomer's few reviews."""
+    grades = grades_of(visits.ratings, ranker.scale)
+    liked = draft.held_out & (grades >= min(_LIKED_GRADE, grades.mean()) - 1e-6)
+    users = np.intersect1d(visits.users[liked], np.flatnonzero(np.diff(ranker.grades.starts)))
+    order, starts = visits.by_user()
+    for user in rng.permutation(users)[:_MOST_USERS].tolist():
+        rows = order[starts[user] : starts[user + 1]]
+        known = rows[~draft.held_out[rows]]
+        outcome = visits.items[known], visits.items[rows[liked[rows]]]
+        if history := ranker.history(user):
+            yield _Case(history, draft.taste(user, None), *outcome)
+        if len(known) > _NEWCOMER_REVIEWS:
+            few = np.sort(rng.choice(known, _NEWCOMER_REVIEWS, replace=False))
+            yield _Case(ranker.read_user(*visits.take(few)[1:]), draft.taste(user, few), *outcome)
+
+
+def _lesson(ranker: Ranker, case: _Case) -> Lesson:
+    probe, brevity = ranker.probe(case.history, case.taste), case.history.brevity
+    scores = probe.scores(ranker.blend.weights(brevity), case.allowed(len(ranker.shelf.codes)))
+    shortlist = best(scores, _SHORTLIST)
+    # As in NDCG, a hit counts for less with someone who likes many things.
+    worth = 1 / _DISCOUNTS[: len(case.liked)].sum() / max(len(case.liked) / TOP, 1) ** 0.5
+    gains = np.isin(shortlist, case.liked) * np.float32(worth)
+    return Lesson(brevity, probe.signals(shortlist), gains)
+
+
+def _figures(ranker: Ranker, cases: list[_Case], counts: np.ndarray) -> dict[str, float]:
+    if not cases:
+        return {}
+    popular = best(counts, TOP + max(len(case.seen) for case in cases))
+    ours, theirs = np.zeros((2, len(cases)))
+    for at, case in enumerate(cases):
+        allowed, weights = case.allowed(len(counts)), ranker.blend.weights(case.history.brevity)
+        scores = ranker.probe(case.history, case.taste).scores(weights, allowed)
+        ours[at], theirs[at] = case.ndcg(best(scores, TOP)), case.ndcg(popular[allowed[popular]])
+    return {
+        "ndcg": float(ours.mean()),
+        "popular_ndcg": float(theirs.mean()),
+        # One more user, who differs by a half, keeps a handful of cases from seeming certain.
+        "ndcg_gap_error": float(np.sqrt(len(cases) * (ours - theirs).var() + 0.25) / len(cases)),
+    }

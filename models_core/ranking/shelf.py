@@ -1,0 +1,89 @@
+"""Every item as one row of bytes, so that scoring a catalogue is one pass over a small table."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models_core.arrays import Float32Array, Int32Array, UInt32Array
+
+AUDIENCE = 128  # the columns up to here hold the audience vector
+TEXT = AUDIENCE + 64  # and from there to here, the text vector
+REVIEWS, REGULARS, MEAN_RATING, FACTORS = range(TEXT, TEXT + 4)  # factors, then aspects, run on
+_BLOCK = 32  # rows are padded to whole vector registers
+_LARGEST = 127
+_LEAST_RANGE = 0.5  # leaves room for later items in a column that hardly varies in training
+
+Codes = NDArray[np.int8]
+
+
+class Merits(NamedTuple):
+    """What the rating model says of some items, in standard deviations from an average item."""
+
+    ratings: Float32Array  # for the average user
+    factors: Float32Array  # (items, factors): times a Taste's, they give the personal part
+    aspects: Float32Array  # (items, aspects): the rating of each
+
+
+class Taste(NamedTuple):
+    """What the rating model says of a user."""
+
+    factors: Float32Array  # less the average user's
+    interests: Float32Array  # the weight of each aspect
+    usual_interests: Float32Array  # the average user's
+    asked: bool  # they stated their interests
+
+    @property
+    def aspect_columns(self) -> slice:
+        """Where the aspects are in a row of the shelf."""
+        first = FACTORS + len(self.factors)
+        return slice(first, first + len(self.interests))
+
+
+class Shelf(NamedTuple):
+    """Row n is item n."""
+
+    codes: Codes  # (items, columns)
+    steps: Float32Array  # of each column: what a code of 1 stands for
+    labels: UInt32Array  # (items, SLOTS)
+    label_scales: Float32Array  # of each item: 1 / √(its labels)
+
+    def likeness(self, items: Int32Array) -> Float32Array:
+        """Decode the audience and text vectors of some items."""
+        return self.codes[items, :TEXT] * self.steps[:TEXT]
+
+    def with_item(self, item: int, values: Float32Array, labels: UInt32Array) -> Self:
+        """Write a row: in place if there is room, and otherwise into a longer copy."""
+        shelf = self
+        if item >= len(self.codes):
+            spare = item + 1 - len(self.codes) + item // 16  # so that growing takes linear time
+            codes, slots, scales = (
+                np.concatenate([table, np.zeros((spare, *table.shape[1:]), table.dtype)])
+                for table in (self.codes, self.labels, self.label_scales)
+            )
+            shelf = self._replace(codes=codes, labels=slots, label_scales=scales)
+        shelf.codes[item] = _encode(values, self.steps)
+        shelf.labels[item], shelf.label_scales[item] = labels, _label_scales(labels)
+        return shelf
+
+
+def item_values(likeness: Float32Array, counts: Float32Array, merits: Merits) -> Float32Array:
+    """Lay out rows: the audience and text vectors, the two counts of reviews, and the merits."""
+    columns = [likeness, counts, merits.ratings[:, None], merits.factors, merits.aspects]
+    padding = -sum(part.shape[1] for part in columns) % _BLOCK
+    return np.hstack([*columns, np.zeros((len(likeness), padding), np.float32)], dtype=np.float32)
+
+
+def stock_shelf(values: Float32Array, labels: UInt32Array) -> Shelf:
+    """Encode the rows of a catalogue."""
+    ranges = np.maximum(np.maximum(values.max(axis=0), -values.min(axis=0)), _LEAST_RANGE)
+    steps = ranges / np.float32(_LARGEST)
+    return Shelf(_encode(values, steps), steps, labels, _label_scales(labels))
+
+
+def _encode(values: Float32Array, steps: Float32Array) -> Codes:
+    return np.asarray(np.rint(values / steps).clip(-_LARGEST, _LARGEST), np.int8)
+
+
+def _label_scales(labels: UInt32Array) -> Float32Array:
+    return np.asarray(np.maximum(np.count_nonzero(labels, axis=-1), 1) ** -0.5, np.float32)
