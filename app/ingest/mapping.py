@@ -8,6 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from app.errors import InvalidError
+from app.ingest.formats.table import distinct_names
 from app.ingest.names import (
     ITEM_FIELDS,
     REVIEW_FIELDS,
@@ -21,6 +22,8 @@ from app.ingest.numbers import MISSING, read_rating
 from app.ingest.options import ImportOptions
 
 Fields = Mapping[str, Sequence[re.Pattern[str]]]
+
+_OF_A_REVIEW = re.compile("review(?:id|title|date)")
 
 
 class Columns(NamedTuple):
@@ -71,10 +74,10 @@ def is_catalogue(cells: pl.DataFrame, options: ImportOptions) -> bool:
     if any(words(field) == "rating" and _find(cells, column) for field, _, column in told):
         return False
     ratings = named(REVIEW_FIELDS["rating"])
-    counts_reviews = "reviewcount" in map(squashed, cells.columns)
+    counts_reviews = "reviewcount" in map(squashed, cells.columns)  # as Yelp's, beside "stars"
     if not counts_reviews and not all(map(is_summary_name, ratings)):
         return False
-    if named([*REVIEW_FIELDS["user_id"][:2], REVIEW_FIELDS["text"][0]]):
+    if named([*REVIEW_FIELDS["user_id"][:2], REVIEW_FIELDS["text"][0], _OF_A_REVIEW]):
         return False
     return bool(named([*ITEM_FIELDS["title"], *ITEM_FIELDS["categories"]]))
 
@@ -147,11 +150,14 @@ def _recognise(
 
 
 def _require(cells: pl.DataFrame, fields: Mapping[str, str], field: str, remedy: str) -> None:
-    if field not in fields:
-        raise InvalidError(
-            f"no column with values looks like the {field} among {_listed(cells)}; "
-            f"name it with {remedy}"
-        )
+    if field in fields:
+        return
+    if cells.width > 1 and cells.columns == distinct_names([None] * cells.width):
+        raise InvalidError(f"it has no header; give the {field}'s position, from 1, with {remedy}")
+    raise InvalidError(
+        f"no column with values looks like the {field} among {_listed(cells)}; "
+        f"name it with {remedy}"
+    )
 
 
 def _listed(cells: pl.DataFrame) -> str:

@@ -23,18 +23,19 @@ def _patterns(*likeliest_first: str) -> list[re.Pattern[str]]:
 _ITEM_CODES = (
     "itemid",
     "(?:item)?parentasin",  # Amazon's 2023 catalogue is keyed by this, not by asin
-    f"{_ITEM}{_CODE}|commentpostid",
-    f"(?:{_ITEM})?asin",
+    f"{_ITEM}id|commentpostid",  # WooCommerce's reviews are comments on a post
+    f"{_ITEM}{_CODE}",
+    f"(?:{_ITEM})?asins?",
     f"(?:{_ITEM})?handle",
     f"(?:{_ITEM})?(?:sku|slug)",
-    "isbn|gtin|ean|upc|t?const|imdbid",
+    "isbn|gtin|ean|upc|t?const|imdbid|packagename",
 )
 _ITEM_NAMES = f"{_ITEM}(?:name|title)"
 
 REVIEW_FIELDS = {
     "item_id": _patterns(*_ITEM_CODES, _THING, _ITEM_NAMES),
     "rating": _patterns(
-        "ratings?|stars?|score|starrating|ratingvalue|ratingscore|overall(?:rating|score)?"
+        "ratings?|stars?|score|starrating|(?:rating)?ratingvalue|ratingscore|overall(?:rating|score)?"
         "|(?:ratings|scores)overall",
         ".*(?:rating|stars|score).*|grade",
     ),
@@ -55,7 +56,8 @@ REVIEW_FIELDS = {
         "createdat",
         "unix(?:review)?time|timestamp",
         "(?:comment)?date|datetime|date(?:created|published|posted|rated)|at"
-        "|(?:created|creation|published|posted|submitted|submission|reviewed)(?:at|on|date|time)?",
+        "|(?!published$)(?:created?|creation|published|posted|submit|submitted|submission|reviewed)"
+        "(?:at|on|date|time|dateandtime)?(?:utc)?",  # a bare "published" is yes or no
         "time|date(?:of)?review",
         "dateadded",
     ),
@@ -65,7 +67,7 @@ REVIEW_FIELDS = {
     "item_title": _patterns(_ITEM_NAMES),
 }
 ITEM_FIELDS = {
-    "item_id": _patterns(*_ITEM_CODES[:3], "id", *_ITEM_CODES[3:], _THING, _ITEM_NAMES),
+    "item_id": _patterns(*_ITEM_CODES[:4], "id", *_ITEM_CODES[4:], _THING, _ITEM_NAMES),
     "title": _patterns("title", f"name|{_ITEM_NAMES}"),
     "categories": _patterns(
         "categories", f"(?:{_ITEM})?categor(?:y|ies)|genres?", "maincat(?:egory)?|producttype|tags"

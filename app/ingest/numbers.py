@@ -15,6 +15,8 @@ _RATING = re.compile(
     r"[ -]?(?:stars?|points?|[★⭐*%])?"
 )
 _STARS = re.compile(r"([★⭐]{1,10})(\.5)?☆{0,9}")
+_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_WORD = re.compile(rf"\b(?:{'|'.join(_WORDS)})\b")
 _HALF = re.compile(" ?1⁄2")  # as NFKC spells ½
 
 
@@ -26,11 +28,12 @@ class Rating(NamedTuple):
 
 
 def read_rating(cell: str) -> Rating | None:
-    """Read "4", "4,5", "4/5", "4 stars", "4.0 out of 5 stars", "80%" or "★★★★☆"."""
+    """Read "4", "4,5", "4/5", "four stars", "4.0 out of 5 stars", "80%" or "★★★★☆"."""
     if len(cell) > LONGEST_RATING:
         return None
     cell = unicodedata.normalize("NFKC", cell).strip().lower().replace("\ufe0f", "")
     cell = _HALF.sub(".5", cell.replace("−", "-"))
+    cell = _WORD.sub(lambda word: str(_WORDS.index(word[0])), cell)
     if stars := _STARS.fullmatch(cell):
         return Rating(len(stars[1]) + float(stars[2] or 0))
     if written := _RATING.fullmatch(cell):

@@ -1,10 +1,12 @@
 """What a user can say about their files, on the command line or with an upload."""
 
 import math
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from app.errors import InvalidError
+from app.ingest.checks import id_fault
 from app.ingest.dates import DateOrder
 from models_core.reviews import Scale
 
@@ -34,6 +36,26 @@ class ImportOptions(BaseModel):
         default=False, description="The file lists items, whatever it looks like."
     )
     dry_run: bool = Field(default=False, description="Report what would happen, and write nothing.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        """Refuse now what no file could make right."""
+        for name, value in self:
+            for text in value if isinstance(value, list) else [value]:
+                if isinstance(text, str) and (
+                    fault := id_fault(f"--{name.replace('_', '-')}", text)
+                ):
+                    raise InvalidError(f"{fault}.")
+        if self.convert and self.widen:
+            raise InvalidError("Choose one of --convert and --widen.")
+        if not self.stated_scale and (self.convert or self.widen):
+            raise InvalidError("--convert and --widen need the files' scale: add --scale MIN:MAX.")
+        return self
+
+    @property
+    def stated_scale(self) -> Scale | None:
+        """`scale`, as numbers."""
+        return parse_scale(self.scale) if self.scale else None
 
     @property
     def mark_columns(self) -> list[str]:

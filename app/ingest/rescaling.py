@@ -18,11 +18,7 @@ def settle_scale(
     tables: Sequence[ReviewRows], options: ImportOptions, stored: Scale | None
 ) -> tuple[Scale | None, list[ReviewRows]]:
     """Return the store's scale after the import, and the tables with their ratings on it."""
-    stated = parse_scale(options.scale) if options.scale else None
-    if options.convert and options.widen:
-        raise InvalidError("Choose one of --convert and --widen.")
-    if (options.convert or options.widen) and not stated:
-        raise InvalidError("--convert and --widen need the files' own scale: add --scale MIN:MAX.")
+    stated = options.stated_scale
     if stated:
         tables = [_within(rows, stated) for rows in tables]
     scale = stored or stated or _first_scale(tables)

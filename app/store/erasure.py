@@ -38,6 +38,7 @@ def erase_user(database: Database, user_id: str) -> None:
         if number is None:
             raise NotFoundError("There is no user with this id.")
         _forget(connection, users, Subject("user", number))
+        uploads.forget_quoted_cells(connection)
         log_changes(connection, [Change("user", user_number=number)])
     if database.settings.embedded:
         _empty_write_ahead_log(database)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from app.errors import ConflictError, NotFoundError
-from app.store import jobs
+from app.store import jobs, tables
 from app.store.tables import upload_chunks, uploads
 
 
@@ -58,3 +58,16 @@ def require_none_waiting(connection: sa.Connection) -> None:
             f"Import job {job_id} holds a file that may name this user: "
             "try again once it has ended, or cancel it."
         )
+
+
+def forget_quoted_cells(connection: sa.Connection) -> None:
+    """Cut past imports' reports down to their counts: a cause may quote an erased user's cell."""
+    job = tables.jobs.c
+    imports = tables.jobs.update().where(job.kind == "import")
+    removed = "The import failed. Its message was removed when a user was erased."
+    connection.execute(imports.where(job.error != removed).values(error=removed))
+    reports = sa.select(job.id, job.result).where(job.kind == "import", job.result.is_not(None))
+    for job_id, report in connection.execute(reports).all():
+        if report["files"]:
+            counts = report | {"files": [], "skipped": []}
+            connection.execute(imports.where(job.id == job_id).values(result=counts))

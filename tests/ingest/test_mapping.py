@@ -17,6 +17,7 @@ from tests.ingest.files import items_in, report_of, reviews_in
         " PRODUCT  ID ,Star-Rating,Customer Name,COMMENTS",
         "movieId,Rating (1-5),userId,review",
         "SKU,Score,email,Feedback",
+        "Package Name,Review Stars,Display Name,Review Content",
         "comment_post_ID,rating,comment_author,comment_content",
     ],
 )
@@ -66,6 +67,12 @@ def test_map_takes_a_name_however_spelt_or_a_position(column):
 def test_a_wrong_map_is_explained(pair, cause):
     with pytest.raises(InvalidError, match=cause):
         reviews_in("item,rating\n7,4\n", map=[pair])
+
+
+@pytest.mark.parametrize("options", [{"item_id": ""}, {"anonymous": ["\udcff"]}, {"map": ["\0"]}])
+def test_an_option_that_no_store_could_hold_is_refused(options):
+    with pytest.raises(InvalidError, match=r"^--[a-z-]+ (is empty|holds a)"):
+        reviews_in("item,rating\n7,4\n", **options)
 
 
 def test_a_file_about_one_item_needs_its_id():

@@ -65,7 +65,14 @@ def test_any_table_reads_back_the_same_from_every_form(form, reviews, packed):
     separator=st.sampled_from(",;\t|"),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "windows-1252"]),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
-    above=st.sampled_from([[], [["Reviews, 2024"]], [["Shop:", "North"], ["Rows:", 6], []]]),
+    above=st.sampled_from(
+        [
+            [],
+            [["Reviews, 2024"]],
+            [["Product", "Reviews"], []],
+            [["Shop:", "North"], ["Rows:", 6], []],
+        ]
+    ),
     gap=st.sampled_from([[], [[]], [[""] * 6]]),
     padding=st.sampled_from(["{}", " {} ", "{}\xa0"]),
     rating=st.sampled_from(["{}", "{} stars", "{}/10", "{} out of 10"]),
@@ -105,6 +112,8 @@ def test_a_damaged_file_is_read_or_refused_but_never_a_crash(sound, at, lost, no
         (b"", "There are no rows in file"),
         (b"item,rating\n", "There are no rows in file"),
         (b"[]", "There are no rows in file"),
+        (b"[{}, {}]", "There are no rows in file"),
+        (b"u1,007,4\n", "it has no header; give the rating's position"),
         (gzip.compress(b"item,rating\na,4\n" * 50)[:-9], "damaged or incomplete gzip"),
         (as_parquet([{"item": "a", "rating": 4}])[:-9], "damaged or incomplete Parquet"),
         (as_workbook(reviews=[["item", "rating"]])[:-40], "not a readable workbook"),
@@ -131,3 +140,9 @@ def test_falling_back_on_windows_1252_is_not_silent():
 def test_a_markdown_fence_is_not_a_row_but_counts_as_a_line():
     report = report_of("```csv\nitem,rating\na,4\nb,\n```\n")
     assert (report.rows, [each.line for each in report.rejections]) == (2, [4])
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_columns_name_is_never_a_pattern(form):
+    rows = [["item", "rating", "*", "^.*$", "^x rating$"], ["a", 4, "b", "c", 3]]
+    assert reviews_in(FORMS[form](rows)) == [Review("a", 4, aspect_ratings={"x": 3})]

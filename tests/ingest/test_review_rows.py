@@ -7,7 +7,10 @@ from tests.ingest.files import as_csv, rejections_in, report_of, reviews_in
 @pytest.mark.parametrize(
     ("cell", "rating"),
     [
-        *[(cell, Rating(4)) for cell in ["4", "4.0", "４", "4 stars", "4-Star", "★★★★☆", "4⭐"]],
+        *[
+            (cell, Rating(4))
+            for cell in ["4", "4.0", "４", "FOUR", "4 stars", "4-Star", "★★★★☆", "4⭐"]
+        ],
         *[(cell, Rating(4.5)) for cell in ["4,5", "4.50", "4½", "4 ½ stars", "★★★★½"]],
         *[(cell, Rating(4, 5)) for cell in ["4/5", "4 / 5", "Rated 4.0 out of 5 stars", "4 of 5"]],
         ("−1", Rating(-1)),

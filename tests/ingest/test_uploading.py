@@ -54,3 +54,16 @@ def test_erasure_waits_for_a_file_that_may_name_the_user(sqlite_database):
         uploads.require_none_waiting(connection)
     assert finished(sqlite_database, job_id).status == "cancelled"
     assert contents(sqlite_database) == ([], [], None)
+
+
+def test_after_an_erasure_no_past_import_quotes_a_cell(database):
+    files = [b"item,rating\na,4\nb,reader-2\n", b"reader-2,said\nthis,that\n"]
+    ids = [submit_upload(database, "x.csv", BytesIO(file), ImportOptions()) for file in files]
+    for job_id in ids:
+        run_job(database, job_id)
+    assert all("reader-2" in repr(finished(database, job_id)) for job_id in ids)
+    with database.write() as connection:
+        uploads.forget_quoted_cells(connection)
+    stored, failed = (finished(database, job_id) for job_id in ids)
+    assert "reader-2" not in repr([stored, failed])
+    assert (stored.result["rejected"], stored.error, failed.status) == (1, None, "failed")

@@ -7,7 +7,7 @@ import polars.selectors as cs
 
 from app.errors import InvalidError
 from app.ingest.formats.records import tabulate
-from app.ingest.formats.table import Table, check_shape, check_size
+from app.ingest.formats.table import Table, check_shape, check_size, distinct_names
 
 
 def read_parquet(name: str, data: bytes, max_bytes: int) -> Table:
@@ -29,6 +29,7 @@ def read_parquet(name: str, data: bytes, max_bytes: int) -> Table:
 
 
 def _as_strings(frame: pl.DataFrame) -> pl.DataFrame:
+    frame.columns = distinct_names(frame.columns)
     # Older writers leave text unmarked, as binary; but so is a picture.
     binary = [
         pl.Series(

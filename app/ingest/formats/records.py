@@ -11,12 +11,13 @@ import polars as pl
 
 from app.errors import TooLargeError
 from app.ingest.checks import nested_too_deeply
-from app.ingest.formats.table import CHUNK_ROWS, check_shape
+from app.ingest.formats.table import CHUNK_ROWS, check_shape, plain_name
 from app.ingest.limits import MAX_NESTING
 from app.ingest.names import is_group_name
 
 TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 
+_PADDING = " "  # a column, unlike any plain name, that gives records with no field a row
 _AS_JSON = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -26,18 +27,18 @@ Cells = list[str | None]
 
 def tabulate(records: Iterable[tuple[int, Record]]) -> tuple[pl.DataFrame, pl.Series]:
     """Return the cells and the lines of numbered records. A field may first appear in any."""
-    chunks, lines = [pl.DataFrame()], list[int]()
+    chunks, lines = [pl.DataFrame(schema={_PADDING: pl.Null})], list[int]()
     names = set[str]()
     stream = iter(records)
     while chunk := list(islice(stream, CHUNK_ROWS)):
         lines += [line for line, _ in chunk]
-        columns = {}
+        columns = {_PADDING: pl.repeat(None, len(chunk), eager=True)}
         for name, cells in columns_of([record for _, record in chunk]):
             names.add(name)
             check_shape(len(lines), len(names))
-            columns[name] = pl.Series(cells, dtype=pl.String)
-        chunks.append(pl.DataFrame(columns, height=len(chunk)))
-    return pl.concat(chunks, how="diagonal"), pl.Series(lines, dtype=pl.Int64)
+            columns[plain_name(name)] = pl.Series(cells, dtype=pl.String)
+        chunks.append(pl.DataFrame(columns))
+    return pl.concat(chunks, how="diagonal").drop(_PADDING), pl.Series(lines, dtype=pl.Int64)
 
 
 def columns_of(records: Sequence[Record], group: str = "") -> Iterator[tuple[str, Cells]]:

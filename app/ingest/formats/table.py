@@ -46,9 +46,15 @@ def check_shape(rows: int, columns: int) -> None:
         raise TooLargeError(f"it has more than {MAX_CELLS:,} cells; split it into several files")
 
 
+def plain_name(name: str) -> str:
+    """Return a column's name, in brackets if polars would take it for a pattern."""
+    name = name.strip()
+    return f"[{name}]" if name == "*" or (name.startswith("^") and name.endswith("$")) else name
+
+
 def distinct_names(header: Iterable[str | None]) -> list[str]:
     """Name blank columns by their position, and tell repeated names apart."""
-    names = [(name or "").strip() or f"column {place}" for place, name in enumerate(header, 1)]
+    names = [plain_name(name or "") or f"column {place}" for place, name in enumerate(header, 1)]
     while len(set(names)) < len(names):
         counts = Counter(names)
         names = [

@@ -41,6 +41,10 @@ def test_lines_are_counted_as_an_editor_shows_them():
     }
 
 
+def test_a_title_of_usual_names_is_not_the_header():
+    assert reviews_in("Product:,Mug,Rating:,All\n\nitem,rating\na,4\n") == [Review("a", 4)]
+
+
 def test_trailing_separators_short_rows_and_repeated_headers_are_harmless():
     content = "sep=;\nitem;rating;text\na;4;ok;;\nitem;rating;text\nb;5\n"
     assert reviews_in(content) == [Review("a", 4, text="ok"), Review("b", 5)]
