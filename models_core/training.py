@@ -21,7 +21,7 @@ from models_core.biases import Biases, tune_biases
 from models_core.groundwork import Groundwork, lay_groundwork
 from models_core.jmars.anchors import anchor
 from models_core.jmars.fitting import Rater
-from models_core.jmars.gibbs_em import PRECISION, GibbsEM
+from models_core.jmars.gibbs_em import PRECISION, GibbsEM, published_link
 from models_core.jmars.objective import Link, Tallies
 from models_core.jmars.parameters import rate
 from models_core.jmars.traits import label_matrix
@@ -46,7 +46,6 @@ from models_core.training_settings import Progress, Report, TrainingSettings
 __all__ = ["Progress", "TrainingSettings", "train"]
 
 _PAPER_ASPECTS, _PAPER_FACTORS = 20, 5  # the best of the paper's grid
-_PAPER_SLOPE = 2.0  # c, per standard deviation; the paper gives none
 _FREE_ASPECTS = 10  # in the default preset, to take up whatever the seeded ones should not
 _JUDGED_TEXTS = 2_000  # held-out texts that say when the sampler has settled
 _PHASES = {  # and how far the training has got when each begins
@@ -225,10 +224,8 @@ class _Training:
         aspects = settings.aspects or (_PAPER_ASPECTS if self.paper else len(seeds) + _FREE_ASPECTS)
         factors = settings.factors if self.paper and settings.factors else _PAPER_FACTORS
         # Praise and complaint balance at the middle of the scale, or where the tone says they do.
-        middle = _PAPER_SLOPE * self.standard.of(sum(self.scale) / 2)
-        link = (
-            Link(_PAPER_SLOPE, middle, 1.0) if self.paper else Link(1.0, impact.balance_point, 1.0)
-        )
+        published = published_link(self.standard, self.scale)
+        link = published if self.paper else Link(1.0, impact.balance_point, 1.0)
         joint = GibbsEM(
             (self.vocabulary, self.corpus),
             self.seen,

@@ -12,10 +12,17 @@ from models_core.jmars.parameters import rate
 from models_core.jmars.sampler import sweep
 from models_core.jmars.start import blank_language, first_outcomes
 from models_core.jmars.traits import no_traits
-from models_core.observations import Observations
+from models_core.observations import Observations, Standard
+from models_core.reviews import Scale
 from models_core.text.corpus import Corpus, Vocabulary
 
 PRECISION = 2 * 5.0  # Eq. 14 weighs the squared error by ε⁻² = 5 (section 4.3)
+_SLOPE = 2.0  # c, per standard deviation; the paper gives none
+
+
+def published_link(standard: Standard, scale: Scale) -> Link:
+    """Return Eq. 10 with praise and complaint balanced at the middle of the scale."""
+    return Link(_SLOPE, _SLOPE * standard.of(sum(scale) / 2), 1.0)
 
 
 class GibbsEM:
