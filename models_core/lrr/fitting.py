@@ -34,7 +34,7 @@ class Settings(NamedTuple):
     # Each round multiplies lambda by this, so that the held-out documents choose it too:
     # long hReviews need a small fraction of the penalty that single reviews do.
     relaxation: float = 0.3
-    confidence: float = 0.5  # pi
+    confidence: float = 0.25  # pi. Less sharpens the gaps between aspects, but lets them drift
     smoothing: float = 0.75  # the share of the `Smoother`; 0 fits none
     rounds: Stopping = Stopping(steps=10, tolerance=0.03)
     alpha: Stopping = WEIGHT_STOPPING
@@ -47,6 +47,7 @@ MANUAL = Settings(
     MANUAL_READING,
     Penalty(2.0),
     relaxation=1.0,
+    confidence=0.5,
     smoothing=0.0,
     rounds=Stopping(10, 1e-4),
     beta=Stopping(5000, 1e-4),

@@ -22,6 +22,7 @@ _MOST_TOKENS = 3_000_000
 _SETTINGS = Settings(
     penalty=Penalty(strength=0.2, sharing=0.9, frequency_power=1.2),
     relaxation=0.4,
+    confidence=0.5,
     smoothing=0.0,
     beta=Stopping(steps=100, tolerance=1e-3),
 )

@@ -60,8 +60,9 @@ def write_vectors(items: HReviews) -> Iterator[str]:
         yield heading
         for _ in range(items.documents.aspects):
             span = slice(*next(spans))
-            pairs = zip(counts.indices[span].tolist(), counts.data[span].tolist(), strict=True)
-            yield " ".join(f"{word}:{count:.12g}" for word, count in pairs)
+            pairs = np.column_stack([counts.indices[span], counts.data[span]])
+            # One format for a whole line takes a third of the time of one for each pair.
+            yield " ".join(["%d:%.12g"] * len(pairs)) % tuple(pairs.ravel().tolist())
 
 
 def write_predictions(items: HReviews, prediction: Prediction) -> Iterator[str]:
