@@ -105,10 +105,25 @@ def _improve_rows(
                     for at in range(0, width, LANES):
                         change = load(room.hessian, (factor, at)) * move
                         store(room.gradient, at, load(room.gradient, at) - change)
-            for at in range(0, LANES * len(pair.aspect_vectors), LANES):
-                moves = load(room.aspect_gradient, at) / load(room.aspect_curvature, at)
-                moved = load(aspects, (row, at)) - clamp(moves, _LONGEST_ASPECT_STEP)
-                store(aspects, (row, at), moved)
+            _step_aspects(aspects, row, block.prior, pair, room)
+
+
+@hot
+def _step_aspects(
+    aspects: Float32Array, row: int, prior: Prior, pair: Pair, room: Derivatives
+) -> None:
+    width, drift = LANES * len(pair.aspect_vectors), spread(0.0)
+    real = spread(0.0)
+    for at in range(0, width, LANES):
+        moves = load(room.aspect_gradient, at) / load(room.aspect_curvature, at)
+        moved = load(aspects, (row, at)) - clamp(moves, _LONGEST_ASPECT_STEP)
+        store(aspects, (row, at), moved)
+        drift += moved - load(prior.aspect_means, at)
+        real += load(pair.real, at)
+    # A softmax ignores a common shift, so the prior alone decides it.
+    shift = total(drift) / total(real)
+    for at in range(0, width, LANES):
+        store(aspects, (row, at), load(aspects, (row, at)) - load(pair.real, at) * shift)
 
 
 @hot
