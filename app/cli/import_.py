@@ -30,9 +30,9 @@ def import_(
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Load reviews and the catalogue from CSV, Excel, JSON or Parquet files."""
+    from app.ingest.accounting import write_rejected
     from app.ingest.importing import store_intake
     from app.ingest.intake import read_files
-    from app.ingest.report import write_rejected
 
     if not files and not items:
         raise InvalidError("Name a file or a folder to import.")

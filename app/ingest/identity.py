@@ -1,4 +1,4 @@
-"""Ids for reviews that arrive without one. Stores hold them, so the recipes must not change."""
+"""Ids for rows that have none. Stores hold these ids, so the recipe must never change."""
 
 from hashlib import blake2b
 
@@ -23,11 +23,6 @@ def with_content_ids(reviews: pl.DataFrame) -> pl.DataFrame:
     numbered = pl.format("{}-{}", "id", pl.int_range(1, pl.len() + 1).over("id"))
     ids = ids.scatter(repeats, ids.gather(repeats).to_frame("id").select(numbered).to_series())
     return reviews.with_columns(pl.coalesce("review_id", ids))
-
-
-def request_id(idempotency_key: str, position: int) -> str:
-    """Return the id of a posted review, the same each time that the request is repeated."""
-    return _digest(f"{idempotency_key}\0{position}".encode(errors="surrogatepass"), 16)
 
 
 def _content_digests(reviews: pl.DataFrame) -> pl.Series:

@@ -11,12 +11,13 @@ from pathlib import Path
 import polars as pl
 from sqlalchemy import Connection
 
+from app.ingest.accounting import file_report
 from app.ingest.identity import with_content_ids
 from app.ingest.intake import Intake, read_files
 from app.ingest.item_rows import ItemRows, as_items, titles_in_reviews
 from app.ingest.options import ImportOptions
 from app.ingest.records import Outcome
-from app.ingest.report import Counts, Report, file_report
+from app.ingest.report import Counts, Report
 from app.ingest.rescaling import settle_scale
 from app.ingest.review_rows import ReviewRows, as_reviews
 from app.ingest.sources import Source

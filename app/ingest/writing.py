@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC
+from hashlib import blake2b
 from typing import Generic, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -10,7 +11,6 @@ from sqlalchemy import Connection
 
 from app.ingest.checks import item_fault, review_faults
 from app.ingest.dates import as_utc
-from app.ingest.identity import request_id
 from app.ingest.records import Item, Outcome, Review, Status
 from app.ingest.scales import USUAL_SCALES, usual_scale
 from app.store import site, writes
@@ -35,7 +35,7 @@ def post_reviews(
 ) -> list[Outcome]:
     """Store reviews that are written now. One with no id is new, unless the key repeats."""
     ids = [
-        request_id(idempotency_key, position) if idempotency_key else uuid4().hex
+        _request_id(idempotency_key, position) if idempotency_key else uuid4().hex
         for position in range(len(reviews))
     ]
     named = [
@@ -51,6 +51,12 @@ def post_reviews(
         dated = [review._replace(created_at=review.created_at or now()) for review in plan.new]
         writes.save_reviews(connection, dated, plan.edits)
     return plan.outcomes
+
+
+def _request_id(idempotency_key: str, position: int) -> str:
+    """Return the id of a posted review, the same each time that the request is repeated."""
+    seed = f"{idempotency_key}\0{position}".encode(errors="surrogatepass")
+    return blake2b(seed, digest_size=16).hexdigest()
 
 
 def put_items(database: Database, items: Sequence[Item]) -> list[Outcome]:

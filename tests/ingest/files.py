@@ -7,10 +7,10 @@ from io import BytesIO, StringIO
 import polars as pl
 import xlsxwriter
 
+from app.ingest.accounting import file_report
 from app.ingest.intake import read_upload
 from app.ingest.item_rows import as_items
 from app.ingest.options import ImportOptions
-from app.ingest.report import file_report
 from app.ingest.review_rows import as_reviews
 from app.store import exports, site
 

@@ -7,10 +7,10 @@ import sqlalchemy as sa
 
 from app.errors import InvalidError
 from app.ingest import importing
+from app.ingest.accounting import write_rejected
 from app.ingest.importing import import_files, store_intake
 from app.ingest.options import ImportOptions
 from app.ingest.records import Item, Review
-from app.ingest.report import write_rejected
 from app.store import tables
 from app.store.changes import last_position
 from tests.ingest.files import as_csv, as_workbook, contents, intake_of
