@@ -14,6 +14,7 @@ from app.api.problems import answer_with_problems
 from app.api.routes import (
     admin,
     aspects,
+    evaluations,
     explanations,
     imports,
     items,
@@ -28,6 +29,7 @@ from app.api.routes import (
 from app.serving.service import Service
 from app.settings import Settings
 from app.store.database import open_database
+from app.web.hosting import host_console
 
 # Routes are tried in order, so the busiest come first.
 ROUTERS = (
@@ -41,24 +43,28 @@ ROUTERS = (
     models.router,
     jobs.router,
     imports.router,
+    evaluations.router,
     admin.router,
     monitoring.router,
     monitoring.probes,
 )
+FIRST_LOAD_SECONDS = 180  # a machine's first load compiles kernels
 DESCRIPTION = """Recommendations that learn from review text and say why.
 
 Send a key as `Authorization: Bearer KEY`. Each scope includes the one before it: `public`, `read`,
 `write`, `admin`. Errors are RFC 9457 problem documents."""
 
 
-def create_app(settings: Settings) -> FastAPI:
-    """Return the ASGI application."""
+def create_app(settings: Settings, *, load_first: bool = False) -> FastAPI:
+    """Return the ASGI application. `load_first` has early requests wait for the model, not fail."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         with closing(open_database(settings)) as database:
             service = Service(database)
             with service.running():
+                if load_first:
+                    await service.serve_active_model(FIRST_LOAD_SECONDS)
                 yield {"service": service, "gate": Gate(service)}
 
     app = FastAPIOffline(  # so that /docs, where keys get typed, runs no script from a CDN
@@ -72,6 +78,7 @@ def create_app(settings: Settings) -> FastAPI:
         redirect_slashes=False,
         separate_input_output_schemas=False,
     )
+    host_console(app)
     answer_with_problems(app)
     app.add_middleware(Envelope, access_log=settings.access_log)
     if origins := settings.cors_origins.replace(",", " ").split():
