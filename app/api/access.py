@@ -9,7 +9,7 @@ from fastapi.openapi.models import HTTPBearer
 from fastapi.security.base import SecurityBase
 
 from app.api.problems import ForbiddenError, RateLimitedError, UnauthorizedError
-from app.api.rate import RateLimit
+from app.api.rate import BYTES_PER_REQUEST, RateLimit
 from app.serving.service import Service
 from app.serving.view import View
 from app.store.keys import Scope, allows, digest
@@ -54,16 +54,21 @@ class Gate:
         scope = "admin" if given == self._admin_digest else view.scopes.get(given)
         if scope is None:
             raise UnauthorizedError("The key is unknown, or has been revoked.")
-        if scope == "public":
-            address = request.client.host if request.client else ""
-            if not self._rate.admits(address, time.monotonic()):
-                rate = self._rate.per_second
-                raise RateLimitedError(
-                    f"A public key allows an address {rate:g} requests a second."
-                )
+        if scope == "public" and not self._rate.admits(_address(request), time.monotonic()):
+            rate = self._rate.per_second
+            raise RateLimitedError(f"A public key allows an address {rate:g} requests a second.")
         call = Call(scope, view, self._service)
         call.require(needed)
         return call
+
+    def charge(self, request: Request, call: Call, body_bytes: int) -> None:
+        """Count a large body against a public key's rate."""
+        if call.scope == "public":
+            self._rate.charge(_address(request), time.monotonic(), body_bytes // BYTES_PER_REQUEST)
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
 class Needs(SecurityBase):

@@ -17,18 +17,18 @@ class UnsupportedMediaError(JmarsError):
 
 
 class JsonRequest(Request):
-    """A request whose body was read beforehand, so that faults in it are ours to word."""
+    """A request whose body is strict JSON: no NaN, no lone surrogate, no nesting past 200."""
 
-    async def read(self, most_bytes: int) -> None:
-        """Read strict JSON: no NaN, no lone surrogate, and no nesting past the parser's 200."""
-        self._raw = b"".join([chunk async for chunk in limited_stream(self, most_bytes)])
-        if not self._raw:
+    def __init__(self, request: Request, body: bytes) -> None:
+        super().__init__(request.scope, request.receive)
+        self._raw = body
+        if not body:
             return
         media_type = self.headers.get("content-type", "").partition(";")[0].strip().lower()
         if media_type not in ("application/json", ""):
             raise UnsupportedMediaError("Send the body with `Content-Type: application/json`.")
         try:
-            self._parsed = from_json(self._raw, allow_inf_nan=False, cache_strings="keys")
+            self._parsed = from_json(body, allow_inf_nan=False, cache_strings="keys")
         except ValueError as error:
             raise InvalidError(f"The body is not valid JSON: {error}.") from None
 

@@ -6,6 +6,9 @@ from ipaddress import IPv6Address, IPv6Network
 BURST_SECONDS = 4
 """A client that has been quiet may send this many seconds' worth of requests at once."""
 
+BYTES_PER_REQUEST = 10_000
+"""A body counts as one more request for each so many bytes, as the work grows with it."""
+
 MOST_CLIENTS = 100_000
 
 
@@ -18,15 +21,17 @@ class RateLimit:
 
     def admits(self, address: str, now: float) -> bool:
         """Say whether a request may pass, and count it if so."""
-        if not self.per_second:
-            return True
-        client = _client(address)
-        full_at = max(self._full_at.pop(client, now), now)
-        admitted = full_at - now < BURST_SECONDS
-        self._full_at[client] = full_at + admitted / self.per_second
-        if len(self._full_at) > MOST_CLIENTS:
-            self._full_at.popitem(last=False)
+        admitted = self._full_at.get(_client(address), now) - now < BURST_SECONDS
+        self.charge(address, now, requests=int(admitted))
         return admitted
+
+    def charge(self, address: str, now: float, requests: int) -> None:
+        """Count requests against a client."""
+        if self.per_second:
+            full_at = max(self._full_at.pop(client := _client(address), now), now)
+            self._full_at[client] = full_at + requests / self.per_second
+            if len(self._full_at) > MOST_CLIENTS:
+                self._full_at.popitem(last=False)
 
 
 def _client(address: str) -> str:

@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from pydantic import BeforeValidator
 
 from app.api.access import Gate, Needs
-from app.api.bodies import JsonRequest
+from app.api.bodies import JsonRequest, limited_stream
 from app.api.problems import PROBLEMS
 from app.errors import InvalidError
 from app.serving.limits import MAX_BODY_BYTES, MAX_WRITE_BYTES
@@ -35,13 +35,14 @@ class GuardedRoute(APIRoute):
 
         async def guarded(request: Request) -> Response:
             gate: Gate = request.scope["state"]["gate"]
-            request.scope["call"] = gate.admit(request, needed)
+            call = request.scope["call"] = gate.admit(request, needed)
             if request.scope["query_string"] and not self.dependant.query_params:
                 names = ", ".join(request.query_params)[:200]
                 raise InvalidError(f"This route takes no query parameter, but was given: {names}.")
             if self.body_field:
-                request = JsonRequest(request.scope, request.receive)
-                await request.read(most_bytes)
+                body = b"".join([chunk async for chunk in limited_stream(request, most_bytes)])
+                gate.charge(request, call, len(body))
+                request = JsonRequest(request, body)
             return await handle(request)
 
         return guarded

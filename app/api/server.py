@@ -41,10 +41,12 @@ def address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run_server(settings: Settings, listener: socket.socket, workers: int = 1) -> None:
+def run_server(
+    settings: Settings, listener: socket.socket, workers: int = 1, *, load_first: bool = False
+) -> None:
     """Serve until a signal arrives, then finish the requests in hand."""
     config = uvicorn.Config(
-        partial(_application, settings),
+        partial(_application, settings, load_first),
         factory=True,
         lifespan="on",
         workers=workers,
@@ -66,12 +68,14 @@ def run_server(settings: Settings, listener: socket.socket, workers: int = 1) ->
         Multiprocess(config, [listener]).run()
 
 
-def _application(settings: Settings) -> ASGIApp:
+def _application(settings: Settings, load_first: bool) -> ASGIApp:
     """Set up one serving process."""
+    gc.disable()  # imports make many objects, and next to no garbage
     from app.api.application import create_app  # slow, and a supervisor never needs it
 
     configure_logging(settings)
-    app = create_app(settings)
+    app = create_app(settings, load_first=load_first)
     sys.setswitchinterval(0.0005)  # the event loop waits this long for a thread's heavy work
     gc.freeze()  # a full collection would otherwise walk every imported module, mid-request
+    gc.enable()
     return app

@@ -62,7 +62,7 @@ def demo(
             typer.echo(f"\nOpen the console: {address(listener)}/#key={key}")
             typer.echo(f"The API is described at {address(listener)}/docs")
             typer.echo("Ctrl-C stops the demo and deletes its store.")
-            run_server(settings, listener)
+            run_server(settings, listener, load_first=True)
 
 
 def _import(

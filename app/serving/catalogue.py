@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.dtypes import StringDType
 
 from app.errors import NotFoundError
 from app.store.following import Entry
@@ -23,6 +25,14 @@ class Catalogue:
     numbers: dict[str, int] = field(default_factory=dict)  # by id
     visible: BoolArray = field(default_factory=lambda: np.zeros(0, np.bool_))  # by number
     members: dict[str, Int64Array] = field(default_factory=dict)  # by category
+
+    @cached_property
+    def folded_titles(self) -> np.ndarray:
+        """By number, each item's title or else its id, without case."""
+        titles = [""] * len(self.visible)
+        for number, entry in self.entries.items():
+            titles[number] = (entry.title or entry.item_id).casefold()
+        return np.array(titles, StringDType())
 
     def number(self, item_id: str) -> int:
         """Return a visible item's number, or UNKNOWN."""

@@ -8,7 +8,7 @@ from models_core.recommendation import ReasonKind
 
 _WORDING: dict[ReasonKind, str] = {
     "reviewed_together": "Reviewed by people who also reviewed {}",
-    "similar_audience": "Draws the same kind of reviewers as {item}",
+    "similar_audience": "Draws the same kind of reviewers as {}",
     "similar_reviews": "Reviewers describe it as they do {}",
     "similar_listing": "Similar in title or category to {}",
     "your_words": "Reviewers describe it in the words you use",

@@ -12,7 +12,7 @@ from app.serving.cursors import ranked_page
 from app.serving.explaining import Explanation, explanations
 from app.serving.people import Source, Taste, taste_of
 from app.serving.reasons import Reason, worded
-from app.serving.requests import ItemFilters, Paging, RecommendationFilters, Visitor
+from app.serving.requests import ItemFilters, RecommendationFilters, Visitor
 from app.serving.service import Service
 from app.serving.view import View
 from models_core import recommendation as core
@@ -73,7 +73,7 @@ async def recommendations(
         ranking = partial(core.recommend, model, taste.user)
         return taste, *ranked_page(f"for {user_id or ''}", ranking, allowed, filters, _ITEM)
 
-    heavy = _is_heavy(view, filters) or (visitor is not None and visitor.heavy)
+    heavy = filters.heavy_page or (visitor is not None and visitor.heavy)
     taste, page, cursor = await service.compute(rank, heavy=heavy)
     items = _shown(view, page)
     if filters.include:
@@ -95,7 +95,7 @@ async def similar_items(
         page, cursor = ranked_page(f"like {item_id}", ranking, allowed, filters, _ITEM)
         return SimilarItems(_shown(view, page), cursor, view.version)
 
-    return await service.compute(rank, heavy=_is_heavy(view, filters))
+    return await service.compute(rank, heavy=filters.heavy_page)
 
 
 def _strike_seen(view: View, allowed: BoolArray, taste: Taste, visitor: Visitor | None) -> None:
@@ -104,10 +104,6 @@ def _strike_seen(view: View, allowed: BoolArray, taste: Taste, visitor: Visitor 
         strike(allowed, view.live.just_reviewed(taste.number))
     if visitor:
         allowed[view.catalogue.numbers_of(review.item_id for review in visitor.reviews)] = False
-
-
-def _is_heavy(view: View, paging: Paging) -> bool:
-    return paging.limit > limits.LIGHT_PAGE or len(view.catalogue.entries) > limits.LIGHT_CATALOGUE
 
 
 def _shown(view: View, page: Sequence[core.Recommendation]) -> list[RankedItem]:

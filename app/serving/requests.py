@@ -52,6 +52,11 @@ class ItemFilters(Paging):
     )
     exclude: Ids = Field(default_factory=list, description="Items to leave out.")
 
+    @property
+    def heavy_page(self) -> bool:
+        """Whether so long a page would hold up other requests."""
+        return self.limit > limits.LIGHT_PAGE
+
 
 class RecommendationFilters(ItemFilters):
     """The same, for recommendations."""

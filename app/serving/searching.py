@@ -1,7 +1,6 @@
 """Finding items. Titles are searched as the store has them now, with or without a model."""
 
 from functools import partial
-from heapq import nsmallest
 
 import numpy as np
 from pydantic import Field
@@ -37,11 +36,11 @@ def search(view: View, wanted: Search) -> tuple[list[int], str | None]:
 
 def _matches(view: View, query: str, allowed: BoolArray, count: int) -> list[int]:
     """Return items whose title holds every word, shortest first, then the model's finds."""
-    entries = ((item, view.catalogue.entries[item]) for item in np.flatnonzero(allowed).tolist())
-    named = [(item, (entry.title or entry.item_id).casefold()) for item, entry in entries]
+    titles, named = view.catalogue.folded_titles, np.flatnonzero(allowed)
     for word in set(query.casefold().split()):
-        named = [each for each in named if word in each[1]]
-    found = [item for item, _ in nsmallest(count, named, key=lambda each: len(each[1]))]
+        named = named[np.strings.find(titles[named], word) >= 0]
+    shortest = np.argsort(np.strings.str_len(titles[named]), kind="stable")[:count]
+    found: list[int] = named[shortest].tolist()
     if len(found) < count and view.loaded:
         allowed[found] = False
         found += [

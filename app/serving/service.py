@@ -16,6 +16,7 @@ from app.store.database import Database
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+MOST_HEAVY_IN_HAND = 200  # each holds its body in memory
 OPTIONAL_READ_SECONDS = 2
 SWAP_WAIT_SECONDS = 10
 
@@ -33,6 +34,7 @@ class Service:
         self._writers = ThreadPoolExecutor(3, "writer")
         self._computers = ThreadPoolExecutor(2, "computer")
         self._importer = ThreadPoolExecutor(1, "importer")
+        self._heavy_in_hand = 0
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -106,17 +108,25 @@ class Service:
 
     async def compute(self, work: Callable[[], Result], *, heavy: bool) -> Result:
         """Do work on the model. For light work, the hop to a thread costs more than the work."""
-        return await _run(self._computers, work) if heavy else work()
+        if not heavy:
+            return work()
+        if self._heavy_in_hand >= MOST_HEAVY_IN_HAND:
+            raise UnavailableError("Too many large requests are waiting.")
+        self._heavy_in_hand += 1
+        try:
+            return await _run(self._computers, work)
+        finally:
+            self._heavy_in_hand -= 1
 
     async def take_file(self, work: Callable[[], Result]) -> Result:
         """Work on an uploaded file. They take turns, which bounds the memory that they use."""
         return await _run(self._importer, work)
 
-    async def serve_active_model(self) -> None:
+    async def serve_active_model(self, seconds: float = SWAP_WAIT_SECONDS) -> None:
         """Wait a while for the active version to load, so the caller's next request meets it."""
         await _run(self._readers, self.replica.catch_up)
         with suppress(TimeoutError):
-            async with asyncio.timeout(SWAP_WAIT_SECONDS):
+            async with asyncio.timeout(seconds):
                 while (view := self.replica.view).loaded_version != view.active_version:
                     await asyncio.sleep(0.01)
 

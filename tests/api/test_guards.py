@@ -10,7 +10,7 @@ import pytest
 
 from app.api.application import create_app
 from app.api.routes import predictions
-from app.serving import limits
+from app.serving import limits, service
 from app.settings import Settings
 from app.store.keys import list_keys, revoke_key
 from tests.api.site import ADMIN_KEY, ITEM, USER, serving
@@ -143,6 +143,13 @@ def test_only_public_keys_are_limited_in_rate(shared):
         assert all(site.get("model", read) for _ in range(3))
 
 
+def test_large_body_uses_up_more_of_the_rate(shared):
+    with serving(shared.database.settings, public_rate=1) as site:
+        public, padded = site.key("public"), b"{}" + b" " * 1_000_000
+        site.answer("POST", "recommendations", content=padded, key=public)
+        site.problem(429, "GET", "model", key=public)
+
+
 def test_only_listed_origins_may_read_answers(shared):
     def allowed(site, origin, method="GET"):
         asking = {"Access-Control-Request-Method": "POST"}
@@ -191,6 +198,8 @@ def test_heavy_request_does_not_hold_up_the_others(shared, monkeypatch):
         assert begun.wait(30)
         assert shared.recommended()
         assert shared.quotes()
+        monkeypatch.setattr(service, "MOST_HEAVY_IN_HAND", 1)
+        shared.problem(503, "POST", "recommendations", {"limit": 1000})
         others_served.set()
         assert heavy.result()["opinions"]
 

@@ -1,7 +1,7 @@
 """Uploading files of reviews or items."""
 
 from tempfile import TemporaryFile
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 from fastapi import Query, Request, Response
 from pydantic import Field
@@ -12,8 +12,8 @@ from app.api.routes.jobs import Accepted
 from app.api.routing import guarded_router
 from app.ingest.options import ImportOptions
 from app.ingest.report import Report
-from app.ingest.uploading import preview_upload, submit_upload
 from app.serving.requests import Id
+from app.store.database import Database
 
 router = guarded_router("jobs", "/v1/admin")
 
@@ -39,13 +39,20 @@ async def import_file(
     """Import the file that is the body. A dry run answers at once with the report."""
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise UnsupportedMediaError("Send the file itself as the body: curl --data-binary @FILE.")
-    database, options = call.service.database, ImportOptions(**upload.model_dump(exclude={"name"}))
+    database = call.service.database
     with TemporaryFile() as file:
         async for chunk in limited_stream(request, database.settings.max_import_bytes):
             file.write(chunk)
         file.seek(0)
-        arguments = (database, upload.name, file, options)
-        if options.dry_run:
+        if upload.dry_run:
             response.status_code = 200
-            return await call.service.take_file(lambda: preview_upload(*arguments))
-        return Accepted(await call.service.take_file(lambda: submit_upload(*arguments)))
+        return await call.service.take_file(lambda: _take(database, upload, file))
+
+
+def _take(database: Database, upload: Upload, file: BinaryIO) -> Accepted | Report:
+    from app.ingest.uploading import preview_upload, submit_upload  # slow to import, rarely needed
+
+    options = ImportOptions(**upload.model_dump(exclude={"name"}))
+    if options.dry_run:
+        return preview_upload(database, upload.name, file, options)
+    return Accepted(submit_upload(database, upload.name, file, options))

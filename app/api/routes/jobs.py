@@ -27,7 +27,7 @@ class JobFilters(Paging):
     """Which jobs to list."""
 
     kind: jobs.Kind | None = Field(
-        default=None, description="Without it, all but the many fold-ins."
+        default=None, description="Without it, all but the many fold-ins and cells."
     )
 
 

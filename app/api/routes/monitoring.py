@@ -1,5 +1,6 @@
 """Health, for orchestrators, and metrics."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Literal
 
@@ -51,5 +52,5 @@ async def ready(request: Request) -> Readiness:
 async def metrics(call: Metrics) -> Response:
     """Prometheus metrics."""
     backlog = await call.service.try_read(Backlog.read)
-    text = await call.service.compute(lambda: exposition(call.view, backlog), heavy=True)
+    text = await asyncio.to_thread(exposition, call.view, backlog)  # never behind heavy requests
     return Response(text, media_type=CONTENT_TYPE_LATEST)
