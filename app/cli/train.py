@@ -1,6 +1,5 @@
 """`jmars train`."""
 
-import math
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -9,24 +8,25 @@ import typer
 
 from app.cli.store import configured_database
 from app.cli.tables import print_table
+from app.cli.watching import watch
 from app.errors import ConflictError, InvalidError, JmarsError
 from models_core.aspects.seeds import STARTER_SEEDS, Seed, parse_seeds
 
 if TYPE_CHECKING:
     from app.store.database import Database
-    from app.store.jobs import Job
     from app.store.trainings import TrainingRequest
 
 LARGEST_ASPECTS_FILE = 1024**2
-PATIENCE_SECONDS = 10
-_CHOICES = f"a file of seed words, one of {', '.join(STARTER_SEEDS)}, or none"
+_FIRST_TIME = "The first training on a machine takes longer: it compiles its kernels."
+ASPECT_CHOICES = f"a file of seed words, one of {', '.join(STARTER_SEEDS)}, or none"
 
 
 def train(
     aspects: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE", help=f"The aspects to learn: {_CHOICES}. Later trainings keep them."
+            metavar="FILE",
+            help=f"The aspects to learn: {ASPECT_CHOICES}. Later trainings keep them.",
         ),
     ] = None,
     preset: Annotated[
@@ -61,36 +61,37 @@ def train_and_wait(database: "Database", request: "TrainingRequest") -> None:
 
 def read_seeds(source: str) -> list[Seed]:
     """Return the seeds that `--aspects` names."""
-    from bs4 import UnicodeDammit
+    from app.ingest.formats.text import decode
 
     path = Path(source)
     if path.is_dir() or not path.exists():
         if source not in (*STARTER_SEEDS, "none"):
-            raise InvalidError(f"There is no file {source}; --aspects takes {_CHOICES}.")
+            raise InvalidError(f"There is no file {source}; --aspects takes {ASPECT_CHOICES}.")
         return STARTER_SEEDS.get(source, [])
     with path.open("rb") as file:
         data = file.read(LARGEST_ASPECTS_FILE + 1)
     if len(data) > LARGEST_ASPECTS_FILE:
         raise InvalidError(f"{source} is too large for an aspects file; the limit is 1 MiB.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if not data:
+        raise InvalidError(f"{source} is not an aspects file: it is empty.")
+    text, _ = decode(data)
     try:
-        return parse_seeds(text or "")
+        return parse_seeds(text)
     except ValueError as error:
         raise InvalidError(f"{source} is not an aspects file: {error}.") from None
 
 
 def _see_through(database: "Database", job_id: int) -> None:
-    from app.store.jobs import cancel_job
-    from app.store.models import get_model
+    from app.store.jobs import get_job
+    from app.store.models import get_model, list_models
 
     started = time.monotonic()
-    try:
-        job = _watch(database, job_id)
-    except KeyboardInterrupt:
-        with database.write() as connection:
-            cancel_job(connection, job_id)
-        typer.echo("The training is cancelled.", err=True)
-        raise
+    with database.read() as connection:
+        names = [name for _, name, _ in get_job(connection, job_id).payload["seeds"]]
+        if not list_models(connection):
+            typer.echo(_FIRST_TIME, err=True)
+    typer.echo(f"Aspects: {', '.join(names) or 'to be discovered'}.", err=True)
+    job = watch(database, job_id, "training")
     if job.result is None:
         raise JmarsError(job.error or "The training was cancelled.")
     with database.read() as connection:
@@ -103,34 +104,3 @@ def _see_through(database: "Database", job_id: int) -> None:
     if model.objection:
         raise ConflictError(f"It is not active: {model.objection.rstrip('.')}. {by_hand} anyway.")
     typer.echo("It is active." if model.activated_at else f"Another is pinned; {by_hand}.")
-
-
-def _watch(database: "Database", job_id: int) -> "Job":
-    from rich.console import Console
-    from rich.progress import Progress, TimeElapsedColumn
-
-    from app.store.jobs import UNFINISHED, get_job
-    from app.store.models import list_models
-
-    console = Console(stderr=True, highlight=False)
-    with database.read() as connection:
-        if not list_models(connection):
-            console.print("The first training on a machine takes longer: it compiles its kernels.")
-    hint_at = time.monotonic() + PATIENCE_SECONDS if database.broker else math.inf
-    with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=console) as bar:
-        task = bar.add_task("", total=1)
-        phases: set[str | None] = {None}
-        while True:
-            with database.read() as connection:
-                job = get_job(connection, job_id)
-            if job.status not in UNFINISHED:
-                bar.update(task, description=job.status, completed=job.progress)
-                return job
-            bar.update(task, description=job.phase or job.status, completed=job.progress)
-            if job.phase not in phases and not console.is_terminal:  # a log file shows no bar
-                console.print(f"{job.progress:4.0%} {job.phase}")
-                phases.add(job.phase)
-            if job.status == "queued" and time.monotonic() > hint_at:
-                console.print("No worker has taken the job yet. Is `jmars worker` running?")
-                hint_at = math.inf
-            time.sleep(0.1)

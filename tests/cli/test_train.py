@@ -43,6 +43,7 @@ def test_the_first_training_warns_of_compiling_and_activates_its_model(first_tra
     _, command = first_training
     assert command.returncode == 0, command.stderr
     assert "compiles its kernels" in command.stderr
+    assert "Aspects: acting, story" in command.stderr
     assert "100%" in command.stderr
     assert "It is active." in command.stdout
     assert read(trained, site.active_version) == 1

@@ -19,12 +19,15 @@ def test_without_redis_reads_and_writes_go_on_and_every_job_runs_later(site, api
 
 
 def test_a_worker_that_loses_redis_during_a_job_takes_jobs_again(site, api, redis_server):
-    with site.trap("folded") as sprung:
-        user = api.review_as_newcomer()
-        sprung()
-        redis_server.crash()
-    eventually(lambda: api.knows(user))
-    redis_server.start()
+    for _ in range(3):  # one of Celery's timers may happen to notice the loss, and hide a hang
+        eventually(lambda: not site.unfinished("fold_in"))
+        with site.trap("folded") as sprung:
+            api.review_as_newcomer()
+            sprung()
+            job = site.unfinished("fold_in")[0]
+            redis_server.crash()
+        assert site.finished(job.id).status == "succeeded"
+        redis_server.start()
     user = api.review_as_newcomer()
     eventually(lambda: api.knows(user))
 
