@@ -16,6 +16,8 @@ from worker.attempt import Attempt, LeaseLostError
 JOBS: dict[Kind, str] = {
     "train": "worker.train:run",
     "import": "worker.import_:run",
+    "evaluate": "worker.evaluate:run",
+    "evaluate_cell": "worker.evaluate:run_part",
     "fold_in": "worker.fold_in:run",
 }
 

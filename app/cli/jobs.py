@@ -7,7 +7,7 @@ import typer
 from app.cli.store import configured_database
 from app.cli.tables import print_table
 
-jobs = typer.Typer(help="Watch and cancel trainings and imports.")
+jobs = typer.Typer(help="Watch and cancel trainings, imports and evaluations.")
 
 
 @jobs.callback(invoke_without_command=True)

@@ -10,6 +10,7 @@ import typer
 
 from app.cli.backup import backup
 from app.cli.demo import demo
+from app.cli.evaluate import evaluate
 from app.cli.export import export
 from app.cli.import_ import import_
 from app.cli.jobs import jobs
@@ -27,6 +28,7 @@ cli.command()(demo)
 cli.command("import")(import_)
 cli.command()(export)
 cli.command()(train)
+cli.command()(evaluate)
 cli.command()(serve)
 cli.command()(worker)
 cli.command()(migrate)

@@ -1,5 +1,6 @@
 """Tables on the terminal."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -12,7 +13,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> No
     table = Table(*headings, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*map(_cell, row))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    width = None if sys.stdout.isatty() else 1_000  # a file or a pipe has no edge to wrap at
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
 def _cell(value: object) -> str:

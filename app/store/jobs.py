@@ -10,12 +10,21 @@ import sqlalchemy as sa
 from app.errors import ConflictError, NotFoundError
 from app.store.tables import jobs, now, uploads
 
-Kind = Literal["train", "import", "fold_in"]
+Kind = Literal["train", "import", "evaluate", "evaluate_cell", "fold_in"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 Queue = Literal["training", "fold_in"]
 
-QUEUES: dict[Kind, Queue] = {"train": "training", "import": "training", "fold_in": "fold_in"}
+QUEUES: dict[Kind, Queue] = {
+    "train": "training",
+    "import": "training",
+    "evaluate": "training",
+    "evaluate_cell": "training",
+    "fold_in": "fold_in",
+}
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
+
+PART_OF = "part_of"
+"""In a payload: the id of the job that shares its work out as this one and others."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +81,9 @@ def get_job(connection: sa.Connection, job_id: int) -> Job:
 def list_jobs(
     connection: sa.Connection, limit: int, *, before: int | None = None, kind: Kind | None = None
 ) -> list[Job]:
-    """Return jobs, newest first. The many fold-ins are left out unless they are asked for."""
-    query = jobs.select().where(jobs.c.kind == kind if kind else jobs.c.kind != "fold_in")
+    """Return jobs, newest first. The many fold-ins and cells are left out unless asked for."""
+    usual = jobs.c.kind.not_in(["fold_in", "evaluate_cell"])
+    query = jobs.select().where(jobs.c.kind == kind if kind else usual)
     if before is not None:
         query = query.where(jobs.c.id < before)
     rows = connection.execute(query.order_by(jobs.c.id.desc()).limit(limit))
@@ -84,6 +94,12 @@ def unfinished_jobs(connection: sa.Connection, queue: Queue) -> list[Job]:
     """Return the running and queued jobs of a queue, oldest first."""
     query = jobs.select().where(jobs.c.status.in_(UNFINISHED)).order_by(jobs.c.id)
     return [Job(**row._asdict()) for row in connection.execute(query) if QUEUES[row.kind] == queue]
+
+
+def parts_of(connection: sa.Connection, job_id: int) -> list[Job]:
+    """Return the jobs that a job has shared its work out as, oldest first."""
+    query = jobs.select().where(jobs.c.id > job_id, jobs.c.payload[PART_OF].as_integer() == job_id)
+    return [Job(**row._asdict()) for row in connection.execute(query.order_by(jobs.c.id))]
 
 
 def cancel_job(connection: sa.Connection, job_id: int) -> Job:
@@ -97,7 +113,10 @@ def cancel_job(connection: sa.Connection, job_id: int) -> Job:
 
 
 def end_job(connection: sa.Connection, job_id: int, status: Status, **outcome: object) -> None:
-    """Record how a job ended, and drop the files that were uploaded for it."""
+    """Record how a job ended, cancel its parts, and drop the files that were uploaded for it."""
+    for part in parts_of(connection, job_id):
+        if part.status in UNFINISHED:
+            end_job(connection, part.id, "cancelled")
     ended = jobs.update().values(status=status, finished_at=now(), leased_until=None, **outcome)
     connection.execute(ended.where(jobs.c.id == job_id))
     connection.execute(uploads.delete().where(uploads.c.job_id == job_id))

@@ -1,5 +1,7 @@
 """Jobs as workers see them. A queue runs its jobs one at a time, oldest first.
 
+The parts of the job whose turn it is run side by side, on as many workers as there are.
+
 A worker holds a job for as long as it renews the lease. When it dies, the lease runs out and
 another takes the job up. Each claim counts an attempt, and only the latest attempt may write.
 """
@@ -8,7 +10,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from app.store.jobs import QUEUES, Job, Queue, end_job, get_job, unfinished_jobs
+from app.store.jobs import PART_OF, QUEUES, Job, Queue, end_job, get_job, unfinished_jobs
 from app.store.tables import jobs, now
 
 MOST_ATTEMPTS = 3
@@ -16,17 +18,20 @@ MOST_ATTEMPTS = 3
 
 
 def due_job(connection: sa.Connection, queue: Queue) -> int | None:
-    """Return the job that a worker could claim now."""
-    first = next(iter(unfinished_jobs(connection, queue)), None)
-    if first is None or (first.leased_until and first.leased_until > now()):
-        return None
-    return first.id
+    """Return the job that a worker should claim now."""
+    return next(iter(_claimable(connection, queue)), None)
+
+
+def _claimable(connection: sa.Connection, queue: Queue) -> list[int]:
+    waiting = unfinished_jobs(connection, queue)
+    in_turn = [job for job in waiting if waiting[0].id in (job.id, job.payload.get(PART_OF))]
+    return [job.id for job in in_turn if not job.leased_until or job.leased_until <= now()]
 
 
 def claim(connection: sa.Connection, job_id: int, worker: str, seconds: float) -> Job | None:
     """Lease a job, or return None if it is held, finished or not yet in turn."""
     kind = connection.scalar(sa.select(jobs.c.kind).where(jobs.c.id == job_id))
-    if kind is None or due_job(connection, QUEUES[kind]) != job_id:
+    if kind is None or job_id not in _claimable(connection, QUEUES[kind]):
         return None
     job = get_job(connection, job_id)
     if job.attempts >= MOST_ATTEMPTS:

@@ -32,12 +32,13 @@ class WordLikelihoods(NamedTuple):
 
     def with_switch(self, switch: Float32Array) -> Float32Array:
         """Return each word's log p(w), under one π for all reviews."""
-        return np.log(self.by_kind @ switch)
+        return np.asarray(np.log(self.by_kind @ switch), np.float32)
 
     def with_own_switch(self, prior: Float32Array, rng: np.random.Generator) -> Float32Array:
         """Return each word's log p(w), with π estimated from the very words, as the paper does."""
         switches = _sample_switches(self.by_kind, self.review_starts, prior, rng)
-        return np.log(np.vecdot(self.by_kind, switches.repeat(np.diff(self.review_starts), axis=0)))
+        of_words = switches.repeat(np.diff(self.review_starts), axis=0)
+        return np.asarray(np.log(np.vecdot(self.by_kind, of_words)), np.float32)
 
 
 def kind_shares(language: FrozenLanguage, outcomes: UInt8Array) -> Float32Array:
