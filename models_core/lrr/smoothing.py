@@ -7,11 +7,12 @@ own gaps between aspects picks such words up, and averages away the noise in the
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # which loads its solvers on first use, so that serving starts without them
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, lsqr
 
 from models_core.arrays import Float64Array
 from models_core.lrr.documents import Documents
@@ -40,7 +41,7 @@ def fit_smoother(documents: Documents, ratings: Float64Array, share: float) -> S
     shares = trust / (trust.sum() or 1)
     centre, mean_gaps = shares @ roots, shares @ _gaps(ratings)
     scales = np.sqrt(trust)
-    centred = LinearOperator(  # without making the matrix dense
+    centred = scipy.sparse.linalg.LinearOperator(  # without making the matrix dense
         shape=roots.shape,
         dtype=np.float64,
         matvec=lambda words: scales * (roots @ words - centre @ words),
@@ -48,7 +49,8 @@ def fit_smoother(documents: Documents, ratings: Float64Array, share: float) -> S
     )
     damping = np.sqrt(_RIDGE * max(1 - centre @ centre, 1e-6))  # every profile has length 1
     targets = scales * (_gaps(ratings) - mean_gaps).T
-    weights = np.array([lsqr(centred, gaps, damping, 1e-4, 1e-4)[0] for gaps in targets])
+    solve = partial(scipy.sparse.linalg.lsqr, centred, damp=damping, atol=1e-4, btol=1e-4)
+    weights = np.array([solve(gaps)[0] for gaps in targets])
     return Smoother(mean_gaps - weights @ centre, weights, share)
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import sqrtm
-from scipy.optimize import minimize
+import scipy  # which loads its solvers on first use, so that serving starts without them
 
 from models_core.arrays import Float64Array
 from models_core.lrr.aspect_weights import Stopping, WeightPrior
@@ -62,7 +61,8 @@ class LexiconFit:
         self._evidence, self._link, self._strength = evidence, link, penalty.strength
         aspects = len(evidence.word_counts)
         alone, together = np.eye(aspects), np.ones((aspects, aspects))
-        self._mixing = sqrtm((1 - penalty.sharing) * alone + penalty.sharing * together).real
+        correlations = (1 - penalty.sharing) * alone + penalty.sharing * together
+        self._mixing = scipy.linalg.sqrtm(correlations).real
         self._tying = together / aspects if penalty.sharing else alone
         frequencies = evidence.word_counts.sum(axis=0) / max(evidence.word_counts.sum(), 1)
         variances = (1 + frequencies / _RARE) ** -penalty.frequency_power
@@ -73,7 +73,7 @@ class LexiconFit:
 
     def run(self, loss: RatingLoss, start: Lexicon, stopping: Stopping) -> Lexicon:
         """Return the best lexicon found from the given start."""
-        found = minimize(
+        found = scipy.optimize.minimize(
             self.objective,
             self.point(start),
             args=(loss,),

@@ -54,7 +54,9 @@ def read_reviews(paths: Sequence[Path], options: ImportOptions) -> RatedTexts:
     if not sum(table.frame.height for table in tables):
         raise InvalidError("The files hold no review that can be read.")
     frame = pl.concat(table.frame for table in tables)
-    given = [json.loads(marks) if marks else {} for marks in frame["aspect_ratings"]]
+    given: list[dict[str, float]] = [
+        json.loads(marks) if marks else {} for marks in frame["aspect_ratings"]
+    ]
     names = dict.fromkeys(name for marks in given for name in marks)
     return RatedTexts(
         frame["item_id"].to_list(),

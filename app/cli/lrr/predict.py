@@ -33,7 +33,7 @@ def predict(
     if out:
         write_file(out, lines)
     else:
-        print(*lines, sep="\n")
+        typer.echo("\n".join(lines).encode())  # UTF-8, whatever the locale
 
 
 def predict_and_measure(model: "Regression", items: "HReviews") -> "Prediction":
