@@ -7,16 +7,17 @@ import numpy as np
 from models_core.arrays import Float64Array, Int64Array
 from models_core.aspects.passages import ABOUT, Passages
 from models_core.breakdown import break_down, shown_sums
-from models_core.jmars.language import ASPECT, ASPECT_SENTIMENT, KIND_NAMES, SENTIMENT
+from models_core.jmars.language import ASPECT, ASPECT_SENTIMENT, KIND_NAMES, SENTIMENT, KindName
 from models_core.jmars.parameters import BIAS
 from models_core.lrr.reviews import rate_review
 from models_core.model import Model, User
-from models_core.reader import lrr_weights
+from models_core.reader import heed_attention, review_weights
 from models_core.reviews import UNKNOWN, Reviews
 
 _TEXT_SHARE = 0.25  # of a review's overall rating, when its stars are given too
 _LRR_SHARE = 0.5  # of LRR's differences between aspects
 _OPINIONATED = 0.3  # the polarity, either way, from which a clause holds an opinion
+_VERDICT = 0.5
 _PROFILED_REVIEWS = 200
 
 
@@ -34,7 +35,7 @@ class Word(NamedTuple):
 
     start: int
     end: int
-    kind: str  # one of KIND_NAMES
+    kind: KindName
     aspect: int | None
     sentiment: float | None
 
@@ -72,8 +73,9 @@ def analyse(model: Model, text: str, rating: float | None = None, item: int = UN
     digests, row = model.digest_of(item)
     gaps = reader.calibration.review_gaps(passages, stars)[0] + digests.leads[row]
     gaps += _LRR_SHARE * lrr.ratings[0] / standard.deviation
+    weights = heed_attention(lrr.weights, passages.attention, reader.usual_weights)
     return Analysis(
-        *break_down(model, overall[0], lrr.weights[0], gaps),
+        *break_down(model, overall[0], weights[0], gaps),
         mentions=shown_sums(model, passages.clear_mentions[0]).astype(np.int64),
         opinions=_opinions(model, passages),
         words=_words(model, passages),
@@ -84,10 +86,8 @@ def profile(model: Model, user: User, reviews: Reviews) -> Profile:
     """Average the weights that LRR finds in the user's newest reviews, and in an average one."""
     newest = np.arange(len(reviews))[-_PROFILED_REVIEWS:]
     passages = model.reader.read(reviews.take(newest).texts)
-    weights = lrr_weights(
-        model.reader.lrr, passages, np.arange(len(newest)), reviews.ratings[newest]
-    )
-    average = model.reader.usual_weights
+    lrr, average = model.reader.lrr, model.reader.usual_weights
+    weights = review_weights(lrr, passages, newest - newest[:1], reviews.ratings[newest], average)
     offset = user.row.factors[BIAS] - model.average_user.row.factors[BIAS]
     return Profile(
         shown_sums(model, (weights.sum(axis=0) + average) / (len(weights) + 1)),
@@ -99,8 +99,10 @@ def profile(model: Model, user: User, reviews: Reviews) -> Profile:
 
 def _opinions(model: Model, passages: Passages) -> list[Opinion]:
     tones, memberships = passages.polarities, passages.memberships
-    about = (memberships >= ABOUT) | (memberships == memberships.max(axis=1, keepdims=True))
-    clauses, aspects = np.nonzero(about & (abs(tones) >= _OPINIONATED)[:, None])
+    about = (memberships >= ABOUT) & (abs(tones) >= _OPINIONATED)[:, None]
+    # Narration lands in `other`, so there only a clause that also moves the stars is an opinion.
+    about[:, model.shown_as == len(model.aspects) - 1] &= abs(passages.tones[:, None]) >= _VERDICT
+    clauses, aspects = np.nonzero(about)
     spans, shown = passages.corpus.clause_spans[clauses].tolist(), model.shown_as[aspects].tolist()
     found = zip(spans, shown, tones[clauses].tolist(), strict=True)
     return list(dict.fromkeys(Opinion(start, end, *rest) for (start, end), *rest in found))

@@ -1,7 +1,11 @@
 """Names for the array types that the models pass around."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
+
+Float = TypeVar("Float", np.float32, np.float64)
 
 BoolArray = NDArray[np.bool_]
 Float32Array = NDArray[np.float32]
@@ -27,3 +31,8 @@ def ranks_within(sorted_keys: NDArray[np.integer]) -> Int64Array:
 def ranges(starts: Int64Array, lengths: Int64Array) -> Int64Array:
     """Return the numbers of several ranges, one range after another."""
     return np.arange(lengths.sum()) + (starts - starts_of(lengths)[:-1]).repeat(lengths)
+
+
+def sigmoid(log_odds: NDArray[Float]) -> NDArray[Float]:
+    """Return the logistic function, by a tanh that NumPy vectorises."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))

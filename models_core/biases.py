@@ -1,4 +1,4 @@
-"""A shrunken bias for each user and item: the baseline to beat, and a first measure of the noise."""
+"""A shrunken bias for each user and item: the baseline to beat, and a measure of the noise."""
 
 from functools import cache
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class Biases(NamedTuple):
     items: Float64Array
     user_penalty: float  # in reviews: a user with this many is shrunk halfway
     noise: float  # the variance of a rating around its true biases
+    left_out_error: float  # the mean squared error of each rating, had it been held out alone
 
     def predict(self, users: Int32Array, items: Int32Array) -> Float32Array:
         """Predict standardised ratings."""
@@ -29,21 +30,20 @@ class Biases(NamedTuple):
 
 
 def tune_biases(seen: Observations) -> Biases:
-    """Walk downhill in the two penalties, by the error of the held-out ratings."""
-    held_out = seen.users[seen.held_out], seen.items[seen.held_out]
+    """Walk downhill in the two penalties, if there are ratings enough to validate on."""
 
     @cache
-    def error(choice: tuple[int, int]) -> float:
-        return seen.error(fit_biases(seen, *(_PENALTIES[at] for at in choice)).predict(*held_out))
+    def fit(choice: tuple[int, int]) -> Biases:
+        return fit_biases(seen, *(_PENALTIES[at] for at in choice))
 
     best = (_FIRST_CHOICE, _FIRST_CHOICE)
     for side, step in ((0, -1), (0, 1), (1, -1), (1, 1)):
-        while 0 <= best[side] + step < len(_PENALTIES):
+        while seen.held_out.any() and 0 <= best[side] + step < len(_PENALTIES):
             trial = (best[0] + step * (side == 0), best[1] + step * (side == 1))
-            if not error(trial) < error(best):
+            if fit(trial).left_out_error >= fit(best).left_out_error:
                 break
             best = trial
-    return fit_biases(seen, *(_PENALTIES[at] for at in best))
+    return fit(best)
 
 
 def fit_biases(seen: Observations, user_penalty: float, item_penalty: float) -> Biases:
@@ -63,4 +63,8 @@ def fit_biases(seen: Observations, user_penalty: float, item_penalty: float) -> 
     errors = ratings - of_users[users] - of_items[items]
     free = max(len(ratings) - user_counts @ user_shares - item_counts @ item_shares, 0)
     noise = (errors @ errors + _NOISE_PRIOR_REVIEWS) / (free + _NOISE_PRIOR_REVIEWS)
-    return Biases(mean, of_users, of_items, user_penalty, float(noise))
+    user_pulls, item_pulls = (
+        shares / (1 - shares) for shares in (user_shares[users], item_shares[items])
+    )
+    left_out = np.mean((errors * (1 + user_pulls + item_pulls)) ** 2)
+    return Biases(mean, of_users, of_items, user_penalty, float(noise), float(left_out))

@@ -40,7 +40,7 @@ def visitor(
     query: str = "",
     base: User | None = None,
 ) -> User:
-    """Describe someone by any mix of reviews, weights for shown aspects, a query and a known user."""
+    """Describe someone by any mix of reviews, shown aspects' weights, a query and a known user."""
     predictor, words = model.predictor, len(model.vocabulary)
     seen = observe(replace(reviews, users=np.zeros_like(reviews.users)), model.standard)
     passages, _ = _read(model, reviews)

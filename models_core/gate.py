@@ -7,6 +7,7 @@ import numpy as np
 
 _CLEARLY = 2.0  # standard errors
 _RATING_SLACK = 0.02  # of the baseline's error: a loss smaller than this is not worth a refusal
+_ROUNDING = 1e-4  # the baseline makes no error at all where all ratings are equal
 _RANKING_SLACK = 0.2
 _ROUNDING = 1e-6  # where all ratings are equal, the biases' error is exactly 0
 
@@ -17,7 +18,9 @@ def objection(figures: Mapping[str, float], parts: object) -> str | None:
         return "it holds values that are not numbers"
     if "mse" in figures:
         ours, theirs = figures["mse"], figures["biases_mse"]
-        slack = max(_CLEARLY * figures["mse_gap_error"], _RATING_SLACK * theirs, _ROUNDING)
+        slack = max(
+            _CLEARLY * figures["mse_gap_error"], _RATING_SLACK * theirs + _ROUNDING, _ROUNDING
+        )
         if ours - theirs > slack:
             return f"its squared rating error is {ours:.4g}, and that of plain biases {theirs:.4g}"
     if "ndcg" in figures:

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from models_core.arrays import Float32Array, Int32Array
+from models_core.arrays import Float32Array, Int32Array, Int64Array
 from models_core.aspects.impact import SILENCE
 from models_core.aspects.passages import Passages
 from models_core.jmars.fitting import Rater, Row, fit_row
@@ -24,6 +24,12 @@ class Opinions(NamedTuple):
     tallies: Tallies
     undertones: Float32Array
 
+    def take(self, rows: Int64Array) -> "Opinions":
+        """Return some of the reviews."""
+        tallies = Tallies(*(counts[rows] for counts in self.tallies))
+        columns = self.others[rows], self.ratings[rows], self.counted[rows]
+        return Opinions(*columns, tallies, self.undertones[rows])
+
     def links(self) -> Links:
         """Return the counted reviews as those of row 1."""
         kept = self.counted > 0
@@ -31,7 +37,7 @@ class Opinions(NamedTuple):
 
 
 class Predictor(NamedTuple):
-    """Number n is in row n + 1. Row 0 is the average user or item, and stands in for unknown ones."""
+    """Number n is in row n + 1. Row 0 is the average user or item, and stands for unknown ones."""
 
     rater: Rater
     link: Link

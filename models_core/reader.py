@@ -29,7 +29,7 @@ class Reader(NamedTuple):
     polarity: Polarity
     calibration: Calibration
     lrr: Regression
-    usual_weights: Float64Array  # that LRR gives the aspects of a review
+    usual_weights: Float64Array  # of the aspects, in the average review
 
     def read(self, texts: Sequence[str]) -> Passages:
         """Find each clause's aspects and tone."""
@@ -42,9 +42,22 @@ class Reader(NamedTuple):
         return draw_outcomes(self.language, passages.corpus, items, tones)
 
 
-def lrr_weights(
-    lrr: Regression, passages: Passages, rows: Int64Array, ratings: Float32Array
+def review_weights(
+    lrr: Regression,
+    passages: Passages,
+    rows: Int64Array,
+    ratings: Float32Array,
+    usual: Float64Array,
 ) -> Float64Array:
-    """Return the weights that LRR finds in some of the reviews, given all their stars."""
+    """Return the weights of the aspects in some of the reviews, given all their stars."""
     documents = passages.words_by_aspect().documents(rows, lrr.affinities.shape)
-    return lrr.predict(documents, ratings[rows].astype(np.float64)).weights
+    found = lrr.predict(documents, ratings[rows].astype(np.float64)).weights
+    return heed_attention(found, passages.attention[rows], usual)
+
+
+def heed_attention(
+    weights: Float64Array, attention: Float32Array, usual: Float64Array
+) -> Float64Array:
+    """Tilt LRR's weights, which one short review hardly moves, toward what the review dwells on."""
+    tilted = weights * (attention + usual)
+    return np.asarray(tilted / tilted.sum(axis=1, keepdims=True))

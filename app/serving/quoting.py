@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from app.serving.service import Service
 from app.store.browsing import Revision, read_texts
 from models_core.explanation import ItemAspect
-from models_core.text.markup import plain_text
+from models_core.text.markup import quotable
 
 Texts = Mapping[Revision, str]
 
@@ -28,7 +28,7 @@ async def quoted_texts(service: Service, aspects: Iterable[ItemAspect]) -> Texts
 def quotes(aspect: ItemAspect, texts: Texts | None) -> list[Quote]:
     """Return those of an aspect's quotes whose review still reads as it did."""
     return [
-        Quote(plain_text(text[quote.start : quote.end]), quote.sentiment)
+        Quote(quotable(text[quote.start : quote.end]), quote.sentiment)
         for quote in aspect.quotes
         if texts and (text := texts.get((quote.review, quote.revision)))
     ]

@@ -7,8 +7,8 @@ clauses form a chain in which each tends to keep the aspect of the one before.
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # loads a submodule on first use, which serving never makes
 from scipy.sparse import csr_array
-from scipy.special import logsumexp
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import even_shards, hot, in_parallel, kernel
@@ -44,7 +44,9 @@ class Topics(NamedTuple):
         ones = np.ones(len(corpus.words), np.float32)
         clauses = csr_array((ones, corpus.words, corpus.clause_starts), shape)
         by_topic = clauses @ np.log(self.chances + _FLOOR)
-        return float(logsumexp(by_topic, axis=1, b=self.shares).sum() / max(len(ones), 1))
+        return float(
+            scipy.special.logsumexp(by_topic, axis=1, b=self.shares).sum() / max(len(ones), 1)
+        )
 
 
 def topics_of(

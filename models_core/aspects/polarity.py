@@ -9,9 +9,8 @@ plain from their words show how far each of these holds, and then the context te
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from models_core.arrays import BoolArray, Float32Array, Float64Array, Int64Array, ranges
+from models_core.arrays import BoolArray, Float32Array, Float64Array, Int64Array, ranges, sigmoid
 from models_core.aspects.lexicon import (
     VARIANCE,
     WEIGHT,
@@ -98,7 +97,7 @@ def _logistic_regression(columns: Float32Array, labels: BoolArray) -> Float64Arr
     """Take Newton steps, under a unit Gaussian prior."""
     weights = np.zeros(len(columns))
     for _ in range(6):
-        chances = expit(weights @ columns)
+        chances = sigmoid(weights @ columns)
         curvature = (columns * (chances * (1 - chances))) @ columns.T + np.eye(len(weights))
         weights += np.linalg.solve(curvature, columns @ (labels - chances) - weights)
     return weights

@@ -63,7 +63,7 @@ def find_quotes(
     corpus, tones = passages.corpus, passages.tones
     aspects = passages.memberships.argmax(axis=1)
     about = np.take_along_axis(passages.memberships, aspects[:, None], axis=1)[:, 0]
-    spans, whole = _spans(passages)
+    spans, whole = _spans(passages, aspects)
     lengths = spans[:, 1] - spans[:, 0]
     clauses = np.flatnonzero(
         (about >= ABOUT)
@@ -87,17 +87,21 @@ def find_quotes(
     return Quotes(keys[order], reviews.numbers[texts[order]], places, tones[order])
 
 
-def _spans(passages: Passages) -> tuple[Int32Array, BoolArray]:
-    """Widen each clause to its sentence, if that is short and no part of it disagrees."""
+def _spans(passages: Passages, aspects: Int64Array) -> tuple[Int32Array, BoolArray]:
+    """Widen each clause to its sentence, if that is short and says one thing about one aspect."""
     corpus, tones = passages.corpus, passages.tones
     firsts, sentences = np.flatnonzero(corpus.opens_sentence), corpus.sentences
     lasts = np.append(firsts, len(tones))[1:] - 1
     wide = np.column_stack([corpus.clause_spans[firsts, 0], corpus.clause_spans[lasts, 1]])[
         sentences
     ]
-    coldest, warmest = (
-        bound.reduceat(tones, firsts)[sentences] for bound in (np.minimum, np.maximum)
-    )
+
+    def bounds(values: Float32Array) -> list[Float32Array]:
+        return [bound.reduceat(values, firsts)[sentences] for bound in (np.fmin, np.fmax)]
+
+    coldest, warmest = bounds(tones)
     opposed = np.where(tones > 0, -coldest, warmest) >= _CLEAR_TONE
-    whole = ~opposed & (wide[:, 1] - wide[:, 0] <= _LONGEST)
+    other = passages.memberships.shape[1] - 1
+    lowest, highest = bounds(np.where(aspects < other, aspects.astype(np.float32), np.nan))
+    whole = ~opposed & ~(lowest < highest) & (wide[:, 1] - wide[:, 0] <= _LONGEST)
     return np.where(whole[:, None], wide, corpus.clause_spans), whole

@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 OTHER = "other"
 """The id and name of the aspect that holds whatever no shown aspect does."""
@@ -17,14 +18,29 @@ class Seed(NamedTuple):
     words: tuple[str, ...]
 
 
+_ASPECT = re.compile(
+    r"""[\s,;"|*•-]*+(?:\d+[.)]\s+)?  # a list's bullet or number
+    (?: <([^<>]+)> | ([^,;:"\t<>]+):(?!\S) | (?<=")([^"]+)"[,;\t] | ([^\s,;:"|]+) )
+    (.*)""",
+    re.VERBOSE,
+)
+_WORD = re.compile(r"""[^\s,;:"|]+""")
+_NO_ASPECT = re.compile(
+    r"(?i)\s*(?:#|```)|\W*+(?:(?:aspects?|name)\W++(?:seed\W*+|key)?(?:words|seeds)\W*+)?$"
+)
+"""A comment, a Markdown fence, a line with no word, or a header."""
+
+
 def parse_seeds(text: str) -> list[Seed]:
-    """Read one aspect per line: its name, bare or as <name>, then its words."""
+    """Read one aspect per line: its name, bare, as <name> or before a colon, then its words."""
     seeds: dict[str, Seed] = {}
-    for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        if not (found := re.match(r"""[\s,;"]*(?:<([^<>]+)>|([^\s,;:"]+))(.*)""", line)):
+    text = normalize("NFKC", text).replace("\0", "").removeprefix("\ufeff")
+    for number, line in enumerate(text.splitlines(), 1):
+        if _NO_ASPECT.match(line) or not (found := _ASPECT.match(line)):
             continue
-        name = (found[1] or found[2]).strip()
-        words = tuple(dict.fromkeys(re.findall(r"""[^\s,;:"]+""", found[3].casefold())))
+        name = next(filter(None, found.groups())).strip().strip("*")
+        given = (word.strip(".*") for word in _WORD.findall(found[5].casefold()))
+        words = tuple(dict.fromkeys(filter(None, given)))
         seed = Seed(aspect_id(name), name, words or (name.casefold(),))
         if seed.id == OTHER:
             raise ValueError(f"line {number}: the name '{OTHER}' is kept for what no aspect covers")

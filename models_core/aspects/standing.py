@@ -15,15 +15,13 @@ from models_core.aspects.passages import Passages
 from models_core.aspects.seeds import aspect_id
 from models_core.ranking.matrices import Sparse
 
-# People mark aspects closer to their overall rating than their words are: the halo effect.
-_HALO = 0.5
 _REVIEW_TRUST = 0.5  # of one review's news, against an item's, which is averaged over many
 _PRIOR_MENTIONS = 20.0  # pulls each aspect's level and slope toward those of all aspects
-_LEAST_SLOPE = 0.1  # of tone on the stars; below it, the text is too weak a guide to scale by
 _NEWS_PRIOR_REVIEWS = 4.0
 _MARK_PRIOR_REVIEWS = 6.0
 _PRIOR_MARKS = 30.0
 _RATING_PRIOR_REVIEWS = 2.0
+_USUAL_PRIOR_REVIEWS = 1.0  # an aspect that nobody mentions stays at the overall rating
 
 LEVEL, SLOPE, OWN_NEWS, ITEM_NEWS = range(4)
 
@@ -82,7 +80,9 @@ class Calibration(NamedTuple):
         """Return each item's term for Eq. 2, centred so that it leaves the overall rating alone."""
         counts = reviews.by_item.sum(axis=1)
         means = reviews.by_item @ reviews.ratings / (counts + _RATING_PRIOR_REVIEWS)
-        gaps = self.usual_gaps(means) + leads
+        marked = np.isfinite(reviews.marks)
+        evidence = reviews.by_item @ np.maximum(_mean_tones(reviews.passages)[1], marked)
+        gaps = self.usual_gaps(means) * evidence / (evidence + _USUAL_PRIOR_REVIEWS) + leads
         weights = reviews.by_item @ reviews.passages.attention + 1
         return np.asarray(gaps - np.average(gaps, 1, weights, keepdims=True), np.float32)
 
@@ -112,7 +112,9 @@ def calibrate(reviews: Reviewed, items: Int32Array) -> Calibration:
     usual = np.column_stack(
         [_ridge(terms, tones[:, a], weights[:, a], common, _PRIOR_MENTIONS) for a in range(aspects)]
     )
-    unit = _HALO / max(common[SLOPE], _LEAST_SLOPE)
+    # What a difference in tone is worth in stars: little, where tone says little about them.
+    of_tone = np.column_stack([np.ones_like(pooled_tones), pooled_tones])
+    unit = max(_ridge(of_tone, reviews.ratings, weights.sum(axis=1), np.arange(2), 1.0)[SLOPE], 0)
     news = np.outer([_REVIEW_TRUST, 1], np.ones(aspects))
     gains = (unit * np.vstack([usual - common[:, None], news])).astype(np.float32)
     marked = np.isfinite(reviews.marks) & (counted > 0)

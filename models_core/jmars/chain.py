@@ -1,9 +1,8 @@
 """The state of the Gibbs chain: each word's outcome, and the counts that follow from them."""
 
 import numpy as np
-from scipy.special import expit
 
-from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array, UInt8Array
+from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array, UInt8Array, sigmoid
 from models_core.compiled import even_shards, in_parallel, kernel
 from models_core.jmars.descent import group_by_row
 from models_core.jmars.language import LanguageModels, Layout
@@ -55,8 +54,10 @@ def _count(counts: Float32Array, words: Int32Array, outcomes: UInt8Array, skippe
 def expectations(ratings: Ratings, link: Link) -> Expectations:
     """Turn the rating model's view of each review into the sampler's factors (Eq. 10)."""
     slope, threshold = np.float32(link.slope), np.float32(link.threshold)
-    praise = 0.5 + 0.5 * np.tanh((slope * ratings.by_aspect - threshold) / 2)  # quicker than expit
-    return Expectations(ratings.weights, praise, expit(slope * ratings.overall - threshold))
+    praise = (
+        sigmoid(slope * rating - threshold) for rating in (ratings.by_aspect, ratings.overall)
+    )
+    return Expectations(ratings.weights, *praise)
 
 
 def tally(outcomes: UInt8Array, token_starts: Int64Array, layout: Layout) -> Tallies:

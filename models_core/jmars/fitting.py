@@ -59,6 +59,7 @@ class Grouping(NamedTuple):
     reviews: Int64Array
     starts: Int64Array
     traits: Traits
+    bias_precision: float | None = None  # holds it, where the ratings alone cannot tell it
 
 
 def grouping(rows: Int32Array, fitted: BoolArray, traits: Traits) -> Grouping:
@@ -99,8 +100,15 @@ def first_rater(
     return Rater(parameters, users, items, bayesian)
 
 
-def improve(rater: Rater, evidence: Evidence, users: Grouping, items: Grouping) -> None:
-    """Step the items, then the users, then the M_a."""
+def improve(rater: Rater, evidence: Evidence, users: Grouping, items: Grouping, steps: int) -> None:
+    """Run an M-step. The M_a, which every review informs, need only one step of it."""
+    for _ in range(steps):
+        _improve_sides(rater, evidence, users, items)
+    improve_emphasis(rater.parameters, evidence, 1.0, _EMPHASIS_PRECISION)
+
+
+def _improve_sides(rater: Rater, evidence: Evidence, users: Grouping, items: Grouping) -> None:
+    """Step the items, then the users."""
     parameters = rater.parameters
     sides = [(parameters.items, rater.items, items), (parameters.users, rater.users, users)]
     for (side, own, group), (other, others, _), other_rows in zip(
@@ -108,14 +116,17 @@ def improve(rater: Rater, evidence: Evidence, users: Grouping, items: Grouping) 
     ):
         prior = own.prior(group.traits)
         variances = own.variances if rater.bayesian else np.empty_like(own.variances)
-        block = Block(side, prior, variances, *group[:2], other, other_rows, others.variances)
+        block = Block(
+            side, prior, variances, group.reviews, group.starts, other, other_rows, others.variances
+        )
         improve_side(parameters, evidence, block)
         if rater.bayesian:
             _learn_prior(block, own, group.traits)
+        if group.bias_precision:
+            own.precisions[BIAS] = group.bias_precision
     if rater.bayesian:
         reviewed = parameters.items.aspects[np.diff(items.starts) > 0]
         rater.items.aspect_means[:] = reviewed.sum(axis=0) / (len(reviewed) + 1)
-    improve_emphasis(parameters, evidence, 1.0, _EMPHASIS_PRECISION)
 
 
 def _learn_prior(block: Block, population: Population, traits: Traits) -> None:

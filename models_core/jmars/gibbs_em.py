@@ -72,8 +72,7 @@ class GibbsEM:
         sweep(self._documents, expected, self.outcomes, self._models, self._rng)
         tallies = tally(self.outcomes, self._starts, self._models.layout)
         self.evidence = self.evidence._replace(tallies=tallies)
-        for _ in range(steps):
-            improve(self.rater, self.evidence, *self._groupings)
+        improve(self.rater, self.evidence, *self._groupings, steps)
         return seen.error(ratings.overall[seen.held_out])
 
     def language(self) -> FrozenLanguage:

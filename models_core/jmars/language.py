@@ -5,7 +5,7 @@ An *outcome* is one language model. With A aspects there are 3A + 4, in this ord
     A complaints | A praises | A topics | general complaint, general praise | background | item
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from models_core.lanes import padded
 # The five kinds of word: the values of the switch y (Eq. 8).
 KINDS = 5
 BACKGROUND, SENTIMENT, ASPECT_SENTIMENT, ASPECT, ITEM = range(KINDS)
-KIND_NAMES = ("background", "sentiment", "aspect_sentiment", "aspect", "item")
+KindName = Literal["background", "sentiment", "aspect_sentiment", "aspect", "item"]
+KIND_NAMES: tuple[KindName, ...] = get_args(KindName)
 NEGATIVE, POSITIVE = range(2)
 
 
@@ -86,7 +87,7 @@ class FrozenLanguage(NamedTuple):
         return pooled
 
     def by_aspect(self, columns: Float32Array) -> Float32Array:
-        """Split the aspects' outcomes, on the last axis, into (complaint | praise | topic, aspect)."""
+        """Split the last axis into (complaint | praise | topic, aspect), and drop the rest."""
         return columns[..., : self.layout.general].reshape(
             *columns.shape[:-1], 3, self.layout.aspects
         )

@@ -10,11 +10,10 @@ paper's expansion leaves the first out.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_expit, xlogy
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import hot
-from models_core.jmars.parameters import Pair, Parameters, rate, rate_pair
+from models_core.jmars.parameters import Pair, Parameters, rate_pair
 from models_core.lanes import LANES, lane, load, sigmoid, spread, store, total
 
 
@@ -45,23 +44,6 @@ class Evidence(NamedTuple):
     precisions: Float32Array  # 2 ε⁻²; zero for a rating that a newer one replaced
     tallies: Tallies
     link: Link
-
-
-def review_losses(parameters: Parameters, evidence: Evidence) -> Float32Array:
-    """Return L_um of each review."""
-    tallies, link = evidence.tallies, evidence.link
-    weights, by_aspect, overall = rate(parameters, evidence.users, evidence.items)
-
-    def surprise(ratings: Float32Array, praise: Float32Array, both: Float32Array) -> Float32Array:
-        odds = link.slope * ratings - link.threshold
-        losses: Float32Array = -praise * log_expit(odds) - (both - praise) * log_expit(-odds)
-        return losses
-
-    sentiment = surprise(overall, tallies.general_praise, tallies.general_opinions)
-    sentiment += surprise(by_aspect, tallies.praise, tallies.opinions).sum(axis=1)
-    errors = evidence.precisions * (evidence.ratings - overall) ** 2 / 2
-    losses = errors + link.text_weight * sentiment - xlogy(tallies.mentions, weights).sum(axis=1)
-    return np.asarray(losses, np.float32)
 
 
 @hot

@@ -7,7 +7,7 @@ that the group learns for itself, so a useless group drops out.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, cg
+import scipy.sparse  # loads `linalg` on first use, which serving never makes
 
 from models_core.arrays import Float32Array
 from models_core.jmars.parameters import BIAS
@@ -38,8 +38,10 @@ class TraitRegression(NamedTuple):
             return np.ravel(bend * scales)
 
         pull = (traits.transposed_times(pulls) - penalties * self.weights) * scales
-        system = LinearOperator((pull.size, pull.size), curve, dtype=np.float32)
-        move, _ = cg(system, pull.ravel(), rtol=1e-2, atol=1e-6, maxiter=_SOLVER_STEPS)
+        system = scipy.sparse.linalg.LinearOperator((pull.size, pull.size), curve, dtype=np.float32)
+        move, _ = scipy.sparse.linalg.cg(
+            system, pull.ravel(), rtol=1e-2, atol=1e-6, maxiter=_SOLVER_STEPS
+        )
         self.weights[:] += move.reshape(scales.shape) * scales
 
         # MacKay's update: the number of well-determined weights over their sum of squares.
@@ -57,5 +59,8 @@ def blank_regression(traits: Traits, factors: int, *, of_items: bool) -> TraitRe
     # A text profile holds the very reviews being fitted, and would count their stars twice.
     penalties[TEXT, BIAS] = np.inf
     penalties[[CONSTANT, ACTIVITY, UNDERTONE], BIAS + 1 :] = np.inf
-    penalties[CONSTANT, BIAS] = _FIRST_PENALTY if of_items else np.inf
+    if not of_items:
+        # b_0 is the items' constant. A visitor's few reviews say nothing of how active they are.
+        penalties[[CONSTANT, ACTIVITY], BIAS] = np.inf
+        penalties[CONSTANT, BIAS + 1 :] = _FIRST_PENALTY
     return TraitRegression(np.zeros((traits.width, factors), np.float32), penalties)

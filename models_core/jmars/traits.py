@@ -14,7 +14,9 @@ from models_core.ranking.profiles import WIDTH
 from models_core.reviews import Listing
 
 _LABELS = 1 << 13  # title words share this many weights, by a hash, and so do categories
-_UNDERTONE_PRIOR_REVIEWS = 3
+_UNDERTONE_PRIOR_REVIEWS = 8
+_TASTE_PRIOR_REVIEWS = 12
+_TASTE_UNIT = 4.0  # brings tastes to about the size of the other traits
 _RAREST_COUNTS = 0.1  # the quantile of review counts at which activity stops falling
 
 CONSTANT, ACTIVITY, UNDERTONE, TEXT, COMPANY, TITLE, CATEGORY = range(7)
@@ -107,9 +109,8 @@ class Describer(NamedTuple):
     def company(self, by_user: Links, texts: Float32Array) -> Float32Array:
         """Return what each item's reviewers review besides, leaving the item's own text out."""
         matrix = _matrix(by_user, len(texts))
-        sums = product(matrix, texts)
-        scales = (matrix.sum(axis=1) > 1) / np.sqrt(np.vecdot(sums, sums) + 1)
-        tastes = (sums * scales[:, None] - self.taste_centre) * (scales > 0)[:, None]
+        scales = _taste_scales(matrix) * (matrix.sum(axis=1) > 1)
+        tastes = _centred(product(matrix, texts) * scales[:, None], self.taste_centre)
         return _unit_rows(matrix.T @ tastes - (matrix.T @ scales)[:, None] * texts, 1.0)
 
 
@@ -156,7 +157,12 @@ def _matrix(links: Links, others: int) -> Sparse:
 
 
 def _tastes(by_user: Links, texts: Float32Array) -> Float32Array:
-    return _unit_rows(product(_matrix(by_user, len(texts)), texts), 1.0)
+    matrix = _matrix(by_user, len(texts))
+    return product(matrix, texts) * _taste_scales(matrix)[:, None]
+
+
+def _taste_scales(reviewed: Sparse) -> Float32Array:
+    return np.asarray(_TASTE_UNIT / (reviewed.sum(axis=1) + _TASTE_PRIOR_REVIEWS), np.float32)
 
 
 def _centred(rows: Float32Array, centre: Float32Array) -> Float32Array:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
+import scipy
 
 from models_core.arrays import Float32Array, Float64Array
 from models_core.ranking.signals import Signal
@@ -82,8 +82,8 @@ def fit_blend(lessons: Sequence[Lesson]) -> Blend:
         value = _PRIOR_PRECISION / 2 * stray @ stray - np.sum(gains * scores, dtype=np.float64)
         return float(value), slopes.ravel() + _PRIOR_PRECISION * stray
 
-    bounds = Bounds(_LEAST_SHARE * usual, np.inf)
-    found = minimize(
+    bounds = scipy.optimize.Bounds(_LEAST_SHARE * usual, np.inf)
+    found = scipy.optimize.minimize(
         loss, usual, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": _MOST_STEPS}
     )
     return Blend(*unscaled(found.x))

@@ -18,17 +18,17 @@ CONTENT, LINKING, FUNCTION, ABBREVIATION, NEGATOR, LIMITER, AND, OR, CONTRAST = 
 
 _NEGATORS = """not no never neither nor without hardly barely scarcely cannot nothing none nobody
     cant dont didnt doesnt isnt wasnt werent arent wont wouldnt couldnt shouldnt havent hadnt"""
-_FUNCTION_WORDS = """a an the this that these those some any each every all both either another other
-    such own same i me my mine myself we us our ours ourselves you your yours yourself he him his
-    himself she her hers herself it its itself they them their theirs themselves one ones who whom
-    whose which what whatever when where why how there here am is are was were be been being has
-    have had having do does did done doing will would shall should can could may might must of in
-    on at to for from by with about into onto over under through throughout during before after
+_FUNCTION_WORDS = """a an the this that these those some any each every all both either another
+    other such own same i me my mine myself we us our ours ourselves you your yours yourself he him
+    his himself she her hers herself it its itself they them their theirs themselves one ones who
+    whom whose which what whatever when where why how there here am is are was were be been being
+    has have had having do does did done doing will would shall should can could may might must of
+    in on at to for from by with about into onto over under through throughout during before after
     between among around across along against upon within up down out off as than then so if because
     since until unless whether once also even ever still again very really quite rather too much
     many most less least few several particularly especially exactly entirely overly terribly
-    actually always often almost already else enough something anything everything someone anyone everyone
-    get got gets getting go went goes going thing things im ive etc per via now"""
+    actually always often almost already else enough something anything everything someone anyone
+    everyone get got gets getting go went goes going thing things im ive etc per via now"""
 _ROLES = {
     word: role
     for role, words in {

@@ -9,6 +9,7 @@ FILLER = "\u00ad"
 _MARKUP = re.compile(
     r"</?(?P<tag>[a-zA-Z][a-zA-Z0-9]*)(?:[\s/][^<>]*)?>|&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});"
 )
+_CONJUNCTION = re.compile(r"^(?:and|but|yet|however|though|although|while|whereas),? (?=\w)")
 _BLOCK_TAGS = frozenset({"br", "p", "div", "li", "tr", "td", "hr", "blockquote", "h1", "h2", "h3"})
 
 
@@ -20,6 +21,11 @@ def blank_markup(text: str) -> str:
 def plain_text(span: str) -> str:
     """Return a stretch of a review as a reader would see it, on one line."""
     return " ".join(blank_markup(span).replace(FILLER, "").split())
+
+
+def quotable(span: str) -> str:
+    """Return a clause as plain text, without the conjunction that tied it to the one before."""
+    return _CONJUNCTION.sub("", plain_text(span))
 
 
 def _blank(markup: re.Match[str]) -> str:

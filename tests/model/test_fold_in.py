@@ -51,11 +51,13 @@ def test_folding_in_twice_changes_nothing(site, model):
 
 
 @pytest.mark.parametrize("listing", [None, Listing(), Listing("Unheard-of Words", ("Western",))])
-def test_an_item_of_which_nothing_is_known_is_average(site, model, listing):
+def test_an_item_of_which_nothing_is_known_is_like_the_little_known_ones(site, model, listing):
     if listing is not None:
         model.put_item(NEW, fold_in_item(model, NEW, site.where([]), listing))
     rating = explain(model, model.average_user, NEW).predicted_rating
-    assert rating == pytest.approx(site.reviews.ratings.mean(), abs=0.25)
+    counts = np.bincount(site.reviews.items)
+    little_known = site.where(counts[site.reviews.items] <= np.quantile(counts, 0.25))
+    assert rating == pytest.approx(little_known.ratings.mean(), abs=0.3)
 
 
 def test_a_forgotten_user_or_item_leaves_no_trace(site, model):

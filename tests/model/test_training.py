@@ -32,7 +32,7 @@ def test_seeds_hold(model):
         others = {w for other in model.aspects if other != aspect for w in other.seed_words}
         assert not others & {*aspect.topic_words, *aspect.praise_words, *aspect.complaint_words}
     by_name = {aspect.name: aspect for aspect in model.aspects}
-    assert "wooden" in by_name["acting"].complaint_words + by_name["acting"].topic_words
+    assert "unconvincing" in by_name["acting"].complaint_words
     assert "soundtrack" in by_name["music"].topic_words
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from models_core.text.corpus import read_corpus
 from models_core.text.english import WordClass, valence, word_class
-from models_core.text.markup import plain_text
+from models_core.text.markup import plain_text, quotable
 
 
 def words(text):
@@ -64,6 +64,14 @@ def test_word_classes_and_valences():
 
 def test_plain_text_drops_markup():
     assert plain_text("a <i>fine</i>\n&amp; fair<br>day") == "a fine & fair day"
+
+
+def test_a_quoted_clause_drops_its_conjunction():
+    assert [quotable(text) for text in ("but <b>noisy</b>", "butter", "And so")] == [
+        "noisy",
+        "butter",
+        "And so",
+    ]
 
 
 pieces = st.sampled_from(["room", "not ", " but ", ". ", ", ", "<b>", "&amp;", "n't", "😀", "\n"])

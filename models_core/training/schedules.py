@@ -35,8 +35,8 @@ def run_until_settled(joint: GibbsEM, held_out: Corpus, report: Report) -> None:
     """Run until held-out words stop getting likelier."""
     likelihood = -np.inf
     for done in range(1, _MOST_ROUNDS + 1):
-        joint.run_round(steps=1)
-        report(1 - (1 - done / _MOST_ROUNDS) ** 3, None)  # it seldom takes half of them
+        error = joint.run_round(steps=1)
+        report(1 - (1 - done / _MOST_ROUNDS) ** 3, error)  # it seldom takes half of them
         if done % _STRIDE == 0 and len(held_out.words):
             topics = topics_of(
                 joint.language(), joint.anchors.aspect_of_word, aspects=1, chained=False

@@ -6,12 +6,12 @@ from copy import deepcopy
 import numpy as np
 
 from models_core.biases import Biases
-from models_core.groundwork import Groundwork
 from models_core.jmars.fitting import Rater, first_rater, grouping, improve
 from models_core.jmars.objective import Evidence, Link
-from models_core.jmars.parameters import BIAS, rate
+from models_core.jmars.parameters import rate
 from models_core.jmars.traits import no_traits
 from models_core.predictor import Predictor
+from models_core.training.groundwork import Groundwork
 from models_core.training_settings import TrainingSettings
 
 _FACTORS = 15  # with the bias, two whole vectors
@@ -20,6 +20,7 @@ _FEWEST_STRIDES, _MOST_STRIDES = 3, 12
 _LEAST_GAIN = 2e-4  # in the held-out error, for another stride to be worth its time
 _TEXT_WEIGHTS = (0.0, 1.0)
 _FINAL_STEPS = 6
+_WELL_KNOWN = 20  # reviews for each user
 
 
 class Refinement:
@@ -71,19 +72,19 @@ class Refinement:
             traits if self._settings.uses("traits") else no_traits(len(traits.dense))
             for traits in ground.traits
         )
-        self._groupings = (
-            grouping(seen.users, seen.fitted, users),
-            grouping(seen.items, seen.fitted, items),
-        )
+        by_user = grouping(seen.users, seen.fitted, users)
+        if len(by_user.reviews) < _WELL_KNOWN * len(users.dense):
+            # So few ratings cannot tell a user's bias from noise, but validation can.
+            by_user = by_user._replace(
+                bias_precision=self._biases.user_penalty / self._biases.noise
+            )
+        self._groupings = by_user, grouping(seen.items, seen.fitted, items)
 
     def _step(self, rater: Rater, link: Link, steps: int) -> float:
         seen, offsets = self._ground.seen, self._ground.offsets
         rater.parameters.offsets[:, : offsets.shape[1]] = offsets * self._settings.uses("offsets")
         precisions = seen.fitted / np.float32(self._noise)
         evidence = Evidence(seen.users, seen.items, seen.ratings, precisions, self._tallies, link)
-        for _ in range(steps):
-            improve(rater, evidence, *self._groupings)
-            # Most users have too few ratings to tell their bias from noise, but validation can.
-            rater.users.precisions[BIAS] = self._biases.user_penalty / self._biases.noise
+        improve(rater, evidence, *self._groupings, steps)
         held_out = seen.users[seen.held_out], seen.items[seen.held_out]
         return seen.error(rate(rater.parameters, *held_out).overall)
