@@ -2,11 +2,10 @@
 
 import time
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, cast, get_args
 
-from fastapi import Request, Security
-from fastapi.openapi.models import HTTPBearer
-from fastapi.security.base import SecurityBase
+from fastapi import Request, Security, params
+from fastapi.security import HTTPBearer
 
 from app.api.problems import ForbiddenError, RateLimitedError, UnauthorizedError
 from app.api.rate import BYTES_PER_REQUEST, RateLimit
@@ -71,21 +70,18 @@ def _address(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-class Needs(SecurityBase):
-    """Hands a route the call that `GuardedRoute` has admitted, and tells OpenAPI of the key."""
-
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
-        self.model = HTTPBearer(description="A key from `jmars keys create`.")
-        self.scheme_name = "key"
-
-    async def __call__(self, request: Request) -> Call:
-        call: Call = request.scope["call"]
-        return call
+# `GuardedRoute` supplies the call. The annotation puts the key and its scope into OpenAPI.
+_KEY = HTTPBearer(scheme_name="key", description="A key from `jmars keys create`.")
+Public = Annotated[Call, Security(_KEY, scopes=["public"])]
+Read = Annotated[Call, Security(_KEY, scopes=["read"])]
+Write = Annotated[Call, Security(_KEY, scopes=["write"])]
+Admin = Annotated[Call, Security(_KEY, scopes=["admin"])]
+Metrics = Annotated[Call, Security(_KEY, scopes=["metrics"])]
 
 
-Public = Annotated[Call, Security(Needs("public"), scopes=["public"])]
-Read = Annotated[Call, Security(Needs("read"), scopes=["read"])]
-Write = Annotated[Call, Security(Needs("write"), scopes=["write"])]
-Admin = Annotated[Call, Security(Needs("admin"), scopes=["admin"])]
-Metrics = Annotated[Call, Security(Needs("metrics"), scopes=["metrics"])]
+def scope_named(annotation: object) -> Scope | None:
+    """Return the scope that a parameter's type asks for, if it is one of these."""
+    match get_args(annotation):
+        case [_, params.Security(scopes=[scope])]:
+            return cast(Scope, scope)
+    return None

@@ -76,6 +76,7 @@ def create_app(settings: Settings, *, load_first: bool = False) -> FastAPI:
         redoc_url=None,
         static_url="/docs/assets",
         redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # a span holds users' ids
         separate_input_output_schemas=False,
     )
     host_console(app)

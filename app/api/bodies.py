@@ -16,27 +16,15 @@ class UnsupportedMediaError(JmarsError):
     problem = "unsupported-media-type"
 
 
-class JsonRequest(Request):
-    """A request whose body is strict JSON: no NaN, no lone surrogate, no nesting past 200."""
-
-    def __init__(self, request: Request, body: bytes) -> None:
-        super().__init__(request.scope, request.receive)
-        self._raw = body
-        if not body:
-            return
-        media_type = self.headers.get("content-type", "").partition(";")[0].strip().lower()
-        if media_type not in ("application/json", ""):
-            raise UnsupportedMediaError("Send the body with `Content-Type: application/json`.")
-        try:
-            self._parsed = from_json(body, allow_inf_nan=False, cache_strings="keys")
-        except ValueError as error:
-            raise InvalidError(f"The body is not valid JSON: {error}.") from None
-
-    async def body(self) -> bytes:
-        return self._raw
-
-    async def json(self) -> Any:
-        return self._parsed
+def parsed_json(request: Request, body: bytes) -> Any:
+    """Read strict JSON: no NaN, no lone surrogate, and no nesting past the parser's 200."""
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type not in ("application/json", ""):
+        raise UnsupportedMediaError("Send the body with `Content-Type: application/json`.")
+    try:
+        return from_json(body, allow_inf_nan=False, cache_strings="keys")
+    except ValueError as error:
+        raise InvalidError(f"The body is not valid JSON: {error}.") from None
 
 
 async def limited_stream(request: Request, most_bytes: int) -> AsyncIterator[bytes]:

@@ -1,15 +1,18 @@
 """What every route under `/v1` shares."""
 
 from collections.abc import Callable, Coroutine
+from functools import cached_property
+from inspect import signature
 from typing import Annotated, Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Path, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, TypeAdapter
 
-from app.api.access import Gate, Needs
-from app.api.bodies import JsonRequest, limited_stream
+from app.api.access import Gate, scope_named
+from app.api.binding import ABSENT, Argument
+from app.api.bodies import limited_stream, parsed_json
 from app.api.problems import PROBLEMS
 from app.errors import InvalidError
 from app.serving.limits import MAX_BODY_BYTES, MAX_WRITE_BYTES
@@ -28,24 +31,50 @@ class GuardedRoute(APIRoute):
     """Checks the key before reading any of the body. A route that names no scope cannot exist."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-        calls = (dependency.call for dependency in self.dependant.dependencies)
-        [needed] = [call.scope for call in calls if isinstance(call, Needs)]
-        most_bytes = MAX_WRITE_BYTES if needed == "write" else MAX_BODY_BYTES
+        parameters = dict(signature(self.endpoint).parameters)
+        scopes = ((name, scope_named(each.annotation)) for name, each in parameters.items())
+        [(self._call_name, self._needed)] = [(name, scope) for name, scope in scopes if scope]
+        del parameters[self._call_name]
+        self._request_names = [name for name, p in parameters.items() if p.annotation is Request]
+        self._parameters = [each for each in parameters.values() if each.annotation is not Request]
+        return self._handle
 
-        async def guarded(request: Request) -> Response:
-            gate: Gate = request.scope["state"]["gate"]
-            call = request.scope["call"] = gate.admit(request, needed)
-            if request.scope["query_string"] and not self.dependant.query_params:
-                names = ", ".join(request.query_params)[:200]
-                raise InvalidError(f"This route takes no query parameter, but was given: {names}.")
-            if self.body_field:
-                body = b"".join([chunk async for chunk in limited_stream(request, most_bytes)])
-                gate.charge(request, call, len(body))
-                request = JsonRequest(request, body)
-            return await handle(request)
+    @cached_property
+    def _arguments(self) -> list[Argument]:
+        return [Argument(parameter) for parameter in self._parameters]
 
-        return guarded
+    @cached_property
+    def _places(self) -> set[str]:
+        return {argument.place[0] for argument in self._arguments}
+
+    @cached_property
+    def _answers(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.response_model)
+
+    async def _handle(self, request: Request) -> Response:
+        gate: Gate = request.scope["state"]["gate"]
+        call, body = gate.admit(request, self._needed), ABSENT
+        if request.scope["query_string"] and "query" not in self._places:
+            names = ", ".join(request.query_params)[:200]
+            raise InvalidError(f"This route takes no query parameter, but was given: {names}.")
+        if "body" in self._places:
+            most_bytes = MAX_WRITE_BYTES if self._needed == "write" else MAX_BODY_BYTES
+            if raw := b"".join([chunk async for chunk in limited_stream(request, most_bytes)]):
+                gate.charge(request, call, len(raw))
+                body = parsed_json(request, raw)
+        values = {argument.name: argument.value(request, body) for argument in self._arguments}
+        values |= dict.fromkeys(self._request_names, request)
+        return self._respond(await self.endpoint(**values, **{self._call_name: call}))
+
+    def _respond(self, answer: object) -> Response:
+        if isinstance(answer, Response):
+            return answer
+        status = self.status_code or 200
+        if isinstance(self.response_class, type):
+            return self.response_class(answer, status)
+        if answer is None:
+            return Response(status_code=status)
+        return Response(self._answers.dump_json(answer), status, media_type="application/json")
 
 
 def guarded_router(tag: str, prefix: str = "/v1") -> APIRouter:
@@ -55,6 +84,5 @@ def guarded_router(tag: str, prefix: str = "/v1") -> APIRouter:
         tags=[tag],
         route_class=GuardedRoute,
         responses=PROBLEMS,
-        strict_content_type=False,  # keys are not cookies, so no other site can send one
         generate_unique_id_function=lambda route: route.name,
     )

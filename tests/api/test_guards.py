@@ -127,6 +127,10 @@ def test_large_body_is_refused_whether_or_not_it_declares_its_length(shared):
         strict.problem(413, "POST", "admin/imports", content=b"x" * 11)
 
 
+def test_parameter_that_may_not_repeat_is_refused_when_it_does(shared):
+    assert "limit" in shared.problem(422, "GET", "items?limit=1&limit=2")["detail"]
+
+
 def test_wrong_path_method_or_media_type_gets_a_problem(shared):
     shared.problem(404, "GET", "nothing")
     shared.problem(405, "PATCH", "model")

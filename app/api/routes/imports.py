@@ -29,13 +29,13 @@ class Upload(ImportOptions):
 @router.post(
     "/imports",
     status_code=202,
-    response_model=Accepted | Report,
+    response_model=Accepted,
     responses={200: {"model": Report, "description": "What a dry run found."}},
     openapi_extra={"requestBody": {"required": True, "content": _FILE}},
 )
 async def import_file(
-    upload: Annotated[Upload, Query()], request: Request, response: Response, call: Admin
-) -> Accepted | Report:
+    upload: Annotated[Upload, Query()], request: Request, call: Admin
+) -> Accepted | Response:
     """Import the file that is the body. A dry run answers at once with the report."""
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise UnsupportedMediaError("Send the file itself as the body: curl --data-binary @FILE.")
@@ -44,15 +44,14 @@ async def import_file(
         async for chunk in limited_stream(request, database.settings.max_import_bytes):
             file.write(chunk)
         file.seek(0)
-        if upload.dry_run:
-            response.status_code = 200
         return await call.service.take_file(lambda: _take(database, upload, file))
 
 
-def _take(database: Database, upload: Upload, file: BinaryIO) -> Accepted | Report:
+def _take(database: Database, upload: Upload, file: BinaryIO) -> Accepted | Response:
     from app.ingest.uploading import preview_upload, submit_upload  # slow to import, rarely needed
 
     options = ImportOptions(**upload.model_dump(exclude={"name"}))
     if options.dry_run:
-        return preview_upload(database, upload.name, file, options)
+        report = preview_upload(database, upload.name, file, options)
+        return Response(report.model_dump_json(), media_type="application/json")
     return Accepted(submit_upload(database, upload.name, file, options))
