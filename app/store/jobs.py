@@ -98,8 +98,9 @@ def unfinished_jobs(connection: sa.Connection, queue: Queue) -> list[Job]:
 
 def parts_of(connection: sa.Connection, job_id: int) -> list[Job]:
     """Return the jobs that a job has shared its work out as, oldest first."""
-    query = jobs.select().where(jobs.c.id > job_id, jobs.c.payload[PART_OF].as_integer() == job_id)
-    return [Job(**row._asdict()) for row in connection.execute(query.order_by(jobs.c.id))]
+    later = jobs.select().where(jobs.c.id > job_id, jobs.c.kind == "evaluate_cell")
+    rows = connection.execute(later.order_by(jobs.c.id))
+    return [Job(**row._asdict()) for row in rows if row.payload[PART_OF] == job_id]
 
 
 def cancel_job(connection: sa.Connection, job_id: int) -> Job:

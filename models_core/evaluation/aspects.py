@@ -25,7 +25,7 @@ OURS, OVERALL = "model", "every aspect = overall"
 
 _FEWEST_ITEM_MARKS = 10
 _FEWEST_ROWS = 20  # items or reviews, for a correlation to mean something
-_FIRST_PENALTY = 0.01
+_FIRST_PENALTY = 0.02
 _LARA_WORDS = 4_000  # as in its package
 # These bound the time, however large the store.
 _MOST_ITEMS, _MOST_REVIEWS_OF_ITEM = 500, 100

@@ -10,7 +10,7 @@ from models_core.evaluation.tuning import Weights, tune
 from models_core.text.corpus import Corpus
 
 FIRST_BIAS_PENALTIES = {"user_bias": 4.0, "item_bias": 4.0}
-FIRST_FACTOR_PENALTY = 8.0
+_FIRST_FACTOR_PENALTY = 8.0
 _SWEEPS = 25
 
 
@@ -47,6 +47,6 @@ def fit_pmf(lesson: Lesson, factors: int, *, biased: bool) -> Fit:
             model.sweep(lesson.seen, penalties)
         return model
 
-    start = {"factors": FIRST_FACTOR_PENALTY} | (FIRST_BIAS_PENALTIES if biased else {})
+    start = {"factors": _FIRST_FACTOR_PENALTY} | (FIRST_BIAS_PENALTIES if biased else {})
     tuned, model = tune(start, fit, lambda model: lesson.error(model.rate))
     return Fit(model.rate, tuned)

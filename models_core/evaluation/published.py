@@ -5,7 +5,7 @@ from copy import deepcopy
 import numpy as np
 
 from models_core.arrays import Float32Array
-from models_core.evaluation.baselines import FIRST_BIAS_PENALTIES, FIRST_FACTOR_PENALTY
+from models_core.evaluation.baselines import fit_pmf
 from models_core.evaluation.lesson import Fit, Lesson, Pairs
 from models_core.evaluation.tuning import Weights, tune
 from models_core.jmars.anchors import anchor
@@ -18,9 +18,7 @@ from models_core.jmars.perplexity import count_item_words, kind_shares, word_lik
 from models_core.jmars.traits import no_traits
 from models_core.text.corpus import Corpus
 
-# `ratings` is ε⁻² of Eq. 14. The others weigh a parameter's square against a rating's error.
-_FIRST_WEIGHTS = {"ratings": PRECISION / 2, "factors": FIRST_FACTOR_PENALTY, **FIRST_BIAS_PENALTIES}
-_STEPS, _TRIAL_STEPS = 2, 5  # Newton steps, where the paper takes ten along the gradient
+_STEPS, _TRIAL_STEPS = 2, 4  # Newton steps, where the paper takes ten along the gradient
 
 
 def fit_published(lesson: Lesson, factors: int, aspects: int) -> Fit:
@@ -37,11 +35,12 @@ def fit_published(lesson: Lesson, factors: int, aspects: int) -> Fit:
         link=link,
         rng=rng,
     )
-    weights = _FIRST_WEIGHTS
+    # Without its text the model is PMF with biases, whose weights are quick to tune.
+    weights = {"ratings": PRECISION / 2} | fit_pmf(lesson, factors, biased=True).tuned
     for done in range(lesson.rounds):
         lesson.report(done / lesson.rounds)
         if done == lesson.rounds // 2:
-            weights, joint.rater = _tune(lesson, joint)
+            weights, joint.rater = _tune(lesson, joint, weights)
         joint.evidence = _weigh(joint.rater, joint.evidence, weights)
         joint.run_round(_STEPS)
     parameters = joint.rater.parameters
@@ -59,7 +58,7 @@ def fit_published(lesson: Lesson, factors: int, aspects: int) -> Fit:
     return Fit(lambda pairs: rate(parameters, *pairs).overall, weights, likelihoods)
 
 
-def _tune(lesson: Lesson, joint: GibbsEM) -> tuple[dict[str, float], Rater]:
+def _tune(lesson: Lesson, joint: GibbsEM, start: Weights) -> tuple[dict[str, float], Rater]:
     """Try M-steps under other weights, all on the words' present outcomes."""
     seen = lesson.seen
     users, items = (grouping(rows, seen.fitted, no_traits(rows.max() + 1)) for rows in seen[:2])
@@ -73,11 +72,14 @@ def _tune(lesson: Lesson, joint: GibbsEM) -> tuple[dict[str, float], Rater]:
     def error(rater: Rater) -> float:
         return lesson.error(lambda pairs: rate(rater.parameters, *pairs).overall)
 
-    return tune(_FIRST_WEIGHTS, fit, error)
+    return tune(start, fit, error)
 
 
 def _weigh(rater: Rater, evidence: Evidence, weights: Weights) -> Evidence:
-    """Set the rater's priors, and return the evidence with the ratings' precision."""
+    """Set the rater's priors, and return the evidence with the ratings' precision.
+
+    `ratings` is ε⁻² of Eq. 14. The others weigh a parameter's square against a squared error.
+    """
     precision = 2 * weights["ratings"]
     for population, bias in ((rater.users, "user_bias"), (rater.items, "item_bias")):
         population.precisions[:] = precision * weights["factors"]

@@ -7,26 +7,31 @@ from typing import TypeVar
 Model = TypeVar("Model")
 Weights = Mapping[str, float]
 
-_STEP = 2.0
-_MOST_TRIALS = 40  # after which no further pass begins
+# Of the powers of two that multiply the starting weights. Whole ones first, then halves: a
+# penalty on factors can be too weak at 16 and shut most of them off at 32.
+_STRIDES = (1.0, 0.5)
 _LEAST_GAIN = 1e-4  # of the error, for a step to count as downhill
 
 
 def tune(
     start: Weights, fit: Callable[[Weights], Model], error: Callable[[Model], float]
 ) -> tuple[dict[str, float], Model]:
-    """Double or halve each weight in turn until nothing helps. Return the best, and their fit."""
-    weights, best = dict(start), fit(start)
-    least, tried = error(best), [weights]
-    while len(tried) < _MOST_TRIALS:
-        before = weights
-        for name, step in product(start, (_STEP, 1 / _STEP)):
-            while (trial := weights | {name: weights[name] * step}) not in tried:
-                tried.append(trial)
-                model = fit(trial)
-                if not (found := error(model)) < least * (1 - _LEAST_GAIN):
-                    break
-                weights, best, least = trial, model, found
-        if weights == before:
-            break
-    return weights, best
+    """Raise or lower each weight in turn until nothing helps. Return the best, and their fit."""
+
+    def weights_at(powers: Weights) -> dict[str, float]:
+        return {name: start[name] * 2 ** powers[name] for name in start}
+
+    powers, best = dict.fromkeys(start, 0.0), fit(start)
+    least, tried = error(best), [powers]
+    for stride in _STRIDES:
+        before = None
+        while powers != before:
+            before = powers
+            for name, step in product(start, (stride, -stride)):
+                while (trial := powers | {name: powers[name] + step}) not in tried:
+                    tried.append(trial)
+                    model = fit(weights_at(trial))
+                    if not (found := error(model)) < least * (1 - _LEAST_GAIN):
+                        break
+                    powers, best, least = trial, model, found
+    return weights_at(powers), best

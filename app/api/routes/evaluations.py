@@ -1,15 +1,14 @@
 """Starting an evaluation, and reading its report."""
 
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from app.api.access import Admin
 from app.api.routes.jobs import Accepted, JobId
 from app.api.routing import guarded_router
-from app.evaluation.report import report_html
-from app.evaluation.result import evaluation_of
 from app.serving.requests import Body
 from app.store.evaluations import EvaluationRequest, request_evaluation
-from app.store.jobs import get_job
+from app.store.jobs import Job, get_job
 
 router = guarded_router("evaluations", "/v1/admin")
 
@@ -27,4 +26,12 @@ async def start_evaluation(call: Admin, choices: EvaluationChoices | None = None
 @router.get("/evaluations/{job_id}/report", response_class=HTMLResponse)
 async def evaluation_report(job_id: JobId, call: Admin) -> str:
     """A finished evaluation as one page, with plots."""
-    return report_html(evaluation_of(await call.service.read(get_job, job_id)))
+    return await run_in_threadpool(_report, await call.service.read(get_job, job_id))
+
+
+def _report(job: Job) -> str:
+    # These bring the training code along, which would slow every start of the API.
+    from app.evaluation.report import report_html
+    from app.evaluation.result import evaluation_of
+
+    return report_html(evaluation_of(job))
