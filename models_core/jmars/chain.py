@@ -5,30 +5,25 @@ import numpy as np
 from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array, UInt8Array, sigmoid
 from models_core.compiled import even_shards, in_parallel, kernel
 from models_core.jmars.descent import group_by_row
+from models_core.jmars.draws import Expectations
 from models_core.jmars.language import LanguageModels, Layout
 from models_core.jmars.objective import Link, Tallies
 from models_core.jmars.parameters import Ratings
-from models_core.jmars.sampler import Documents, Expectations
+from models_core.jmars.sampler import Documents
 from models_core.lanes import padded
 from models_core.text.corpus import Corpus
 
-_BLOCK = 16  # words that the published model draws together, so that their loads overlap
-
 
 def documents_of(corpus: Corpus, items: Int32Array, tones: Float32Array | None) -> Documents:
-    """Cut reviews into clauses with the given tones, or without tones into blocks of words."""
+    """Cut reviews into clauses with the given tones, or without tones leave them whole."""
     order, item_starts = group_by_row(np.unique_inverse(items).inverse_indices, 0)
     if tones is not None:
         odds = (1.02 + tones) / (1.02 - tones)  # no clause is beyond doubt
         return Documents(
             corpus.words, corpus.clause_starts, corpus.text_starts, order, item_starts, odds
         )
-    starts = corpus.token_starts
-    blocks = np.union1d(starts, np.arange(0, starts[-1], _BLOCK))
-    review_starts = np.searchsorted(blocks, starts)
-    return Documents(
-        corpus.words, blocks, review_starts, order, item_starts, np.zeros(0, np.float32)
-    )
+    whole, no_odds = np.arange(len(items) + 1), np.zeros(0, np.float32)
+    return Documents(corpus.words, corpus.token_starts, whole, order, item_starts, no_odds)
 
 
 def only(documents: Documents, kept: BoolArray) -> Documents:

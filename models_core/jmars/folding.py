@@ -4,8 +4,9 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, UInt8Array
 from models_core.jmars.chain import count_outcomes, documents_of
+from models_core.jmars.draws import Expectations
 from models_core.jmars.language import FrozenLanguage, LanguageModels, WordPriors
-from models_core.jmars.sampler import Expectations, sweep
+from models_core.jmars.sampler import sweep
 from models_core.lanes import padded
 from models_core.text.corpus import Corpus
 
@@ -22,9 +23,8 @@ def draw_outcomes(
     """
     layout, reviews = language.layout, len(items)
     known, words = np.unique(corpus.words, return_inverse=True)
-    rows = np.arange(len(known), dtype=np.int32)
-    priors = WordPriors(language.smoothed[known], rows, language.totals, language.switch)
-    models = LanguageModels(layout, np.zeros_like(priors.rows), priors)
+    priors = WordPriors(language.smoothed[known], language.totals, language.switch)
+    models = LanguageModels(layout, np.zeros_like(priors.words), priors)
     documents = documents_of(corpus._replace(words=words.astype(np.int32)), items, tones)
     outcomes = np.full(len(words), layout.background, np.uint8)
     count_outcomes(documents.words, outcomes, models)

@@ -8,7 +8,7 @@ from models_core.jmars.chain import count_outcomes, documents_of, expectations, 
 from models_core.jmars.fitting import first_rater, grouping, improve
 from models_core.jmars.language import FrozenLanguage, freeze
 from models_core.jmars.objective import Evidence, Link
-from models_core.jmars.parameters import rate
+from models_core.jmars.parameters import BIAS, Ratings, rate
 from models_core.jmars.sampler import sweep
 from models_core.jmars.start import blank_language, first_outcomes
 from models_core.jmars.traits import no_traits
@@ -17,6 +17,8 @@ from models_core.reviews import Scale
 from models_core.text.corpus import Corpus, Vocabulary
 
 PRECISION = 2 * 5.0  # Eq. 14 weighs the squared error by ε⁻² = 5 (section 4.3)
+# The paper gives no variances for Eq. 1. These priors weigh as much as so many ratings.
+_BIAS_PENALTY, _FACTOR_PENALTY = 5.0, 20.0
 _SLOPE = 2.0  # c, per standard deviation; the paper gives none
 
 
@@ -54,7 +56,8 @@ class GibbsEM:
         self._traits = no_traits(int(seen.users.max()) + 1), no_traits(items + 1)
         self.rater = first_rater(self._traits, (aspects, factors), rng, bayesian=False)
         for population in (self.rater.users, self.rater.items):
-            population.precisions[:] *= PRECISION  # keeps the priors' weight against a rating's
+            population.precisions[:] = PRECISION * _FACTOR_PENALTY
+            population.precisions[BIAS] = PRECISION * _BIAS_PENALTY
         tallies = tally(self.outcomes, self._starts, layout)
         precisions = np.zeros_like(seen.ratings)
         self.evidence = Evidence(seen.users, seen.items, seen.ratings, precisions, tallies, link)
@@ -68,12 +71,16 @@ class GibbsEM:
         """Run an E-step and an M-step, and return the error of the held-out ratings before them."""
         seen = self._seen
         ratings = rate(self.rater.parameters, seen.users, seen.items)
-        expected = expectations(ratings, self.evidence.link)
-        sweep(self._documents, expected, self.outcomes, self._models, self._rng)
+        self.sweep(ratings)
         tallies = tally(self.outcomes, self._starts, self._models.layout)
         self.evidence = self.evidence._replace(tallies=tallies)
         improve(self.rater, self.evidence, *self._groupings, steps)
         return seen.error(ratings.overall[seen.held_out])
+
+    def sweep(self, ratings: Ratings) -> None:
+        """Draw every word anew, given what the rating model says of each review."""
+        expected = expectations(ratings, self.evidence.link)
+        sweep(self._documents, expected, self.outcomes, self._models, self._rng)
 
     def language(self) -> FrozenLanguage:
         """Return the language models as they stand."""

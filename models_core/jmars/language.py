@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from models_core.arrays import Float32Array, Int32Array, UInt8Array
+from models_core.arrays import Float32Array, UInt8Array
 from models_core.lanes import padded
 
 # The five kinds of word: the values of the switch y (Eq. 8).
@@ -44,23 +44,15 @@ def layout_for(aspects: int) -> Layout:
 class WordPriors(NamedTuple):
     """The Dirichlet priors: η of each word in each language model, and γ of the switch."""
 
-    rows: Float32Array  # (distinct rows, outcomes)
-    row_of_word: Int32Array
+    words: Float32Array  # η: (words, outcomes)
     totals: Float32Array  # (outcomes,): η summed over words; 1 in the padding
     switch: Float32Array  # γ of each kind
 
 
 def word_priors(by_word: Float32Array, switch: Float32Array) -> WordPriors:
-    """Pack η. Few rows differ, so they stay in the cache while the counts stream past."""
-    whole_rows = by_word.view(f"V{by_word.shape[1] * by_word.itemsize}").ravel()
-    _, firsts, row_of_word = np.unique(whole_rows, return_index=True, return_inverse=True)
+    """Sum η up."""
     totals = by_word.sum(axis=0, dtype=np.float64).astype(np.float32)
-    return WordPriors(
-        by_word[firsts],
-        row_of_word.astype(np.int32),
-        np.where(totals > 0, totals, np.float32(1)),
-        switch.astype(np.float32),
-    )
+    return WordPriors(by_word, np.where(totals > 0, totals, np.float32(1)), switch)
 
 
 class LanguageModels(NamedTuple):
@@ -69,6 +61,12 @@ class LanguageModels(NamedTuple):
     layout: Layout
     counts: Float32Array  # (words, outcomes): word-major, so a token reads one row
     priors: WordPriors
+
+    def totals(self) -> Float32Array:
+        """Return the sum of each column, with η."""
+        return np.asarray(
+            self.counts.sum(axis=0, dtype=np.float64) + self.priors.totals, np.float32
+        )
 
 
 class FrozenLanguage(NamedTuple):
@@ -96,7 +94,7 @@ class FrozenLanguage(NamedTuple):
 def freeze(models: LanguageModels, frequencies: Float32Array) -> FrozenLanguage:
     """Take the models as they stand. `frequencies` counts each word in the sampled reviews."""
     counts, priors = models.counts, models.priors
-    totals = (counts.sum(axis=0, dtype=np.float64) + priors.totals).astype(np.float32)
-    smoothed = counts + priors.rows[priors.row_of_word]
     item_words = frequencies - counts.sum(axis=1)
-    return FrozenLanguage(models.layout, smoothed, totals, item_words, priors.switch)
+    return FrozenLanguage(
+        models.layout, counts + priors.words, models.totals(), item_words, priors.switch
+    )

@@ -78,9 +78,7 @@ def first_outcomes(
         np.uint8(layout.background),
     )
     outcomes[seeded] = layout.topics + anchors.aspect_of_word[words[seeded]]
-    outcomes[models.priors.rows[models.priors.row_of_word[words], outcomes] == 0] = (
-        layout.background
-    )
+    outcomes[models.priors.words[words, outcomes] == 0] = layout.background
     return outcomes
 
 

@@ -17,6 +17,7 @@ _LABELS = 1 << 13  # title words share this many weights, by a hash, and so do c
 _UNDERTONE_PRIOR_REVIEWS = 8
 _TASTE_PRIOR_REVIEWS = 12
 _TASTE_UNIT = 4.0  # brings tastes to about the size of the other traits
+_TEXT_PRIOR_REVIEWS = 2
 _RAREST_COUNTS = 0.1  # the quantile of review counts at which activity stops falling
 
 CONSTANT, ACTIVITY, UNDERTONE, TEXT, COMPANY, TITLE, CATEGORY = range(7)
@@ -103,7 +104,10 @@ class Describer(NamedTuple):
         self, links: Links, texts: Float32Array, company: Float32Array, labels: Sparse
     ) -> Traits:
         """Describe items, given the text, company and labels of each."""
-        dense = np.hstack([_basics(links, self.item_activity), texts, company])
+        # A profile holds the very reviews being fitted. With few, it would just repeat their stars.
+        counts = np.bincount(links.rows, minlength=links.count).astype(np.float32)[:, None]
+        trust = np.maximum(counts - 1, 0) / (counts + _TEXT_PRIOR_REVIEWS)
+        dense = np.hstack([_basics(links, self.item_activity), trust * texts, company])
         return Traits(dense, labels, self.usual_labels)
 
     def company(self, by_user: Links, texts: Float32Array) -> Float32Array:

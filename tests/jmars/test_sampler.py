@@ -8,8 +8,9 @@ from scipy.special import gammaln
 
 from models_core.compiled import THREADS
 from models_core.jmars.chain import count_outcomes, tally
+from models_core.jmars.draws import Expectations
 from models_core.jmars.language import KINDS, LanguageModels, layout_for, word_priors
-from models_core.jmars.sampler import Documents, Expectations, sweep
+from models_core.jmars.sampler import Documents, sweep
 
 ASPECTS = 2
 LAYOUT = layout_for(ASPECTS)
@@ -85,7 +86,7 @@ def posterior(documents, items, expected, eta):
     [
         ([0, 1, 2, 3], [0, 0], NO_CLAUSES, 0.3),
         ([0, 1, 2, 3], [0, 1], NO_CLAUSES, 0.3),
-        # A clause's words do not see each other's counts, which a large η makes negligible.
+        # A block's words do not see each other's counts, which a large η makes negligible.
         ([0, 2, 3], [0, 0], np.array([3.0, 0.4], np.float32), 100.0),
     ],
     ids=["one item", "two items", "clauses"],

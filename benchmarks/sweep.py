@@ -1,0 +1,121 @@
+"""Time a Gibbs sweep, and a round of the paper's schedule, beside tomotopy's LDA.
+
+    uv run --group peers python benchmarks/sweep.py CORPUS [--threads 1 2] [--reviews N]
+
+CORPUS is a folder with a train.parquet. Both sides get the same tokens and threads, and 64
+outcomes a word: 20 aspects here, 64 topics there. Each figure is the median of the timed sweeps,
+after some sweeps that let the counts settle.
+"""
+
+import argparse
+import statistics
+import time
+import warnings
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import tomotopy
+
+from models_core import compiled
+from models_core.aspects.impact import ImpactLearner
+from models_core.jmars.anchors import anchor
+from models_core.jmars.gibbs_em import GibbsEM, published_link
+from models_core.jmars.parameters import rate
+from models_core.observations import observe, standard_of
+from models_core.reviews import Reviews, Scale
+from models_core.text.corpus import Corpus, Vocabulary, read_corpus
+from models_core.training.schedules import PAPER_STEPS
+
+ASPECTS, TOPICS, FACTORS = 20, 64, 5
+SETTLING, TIMED = 10, 5
+
+
+def read_reviews(folder: Path, limit: int | None = None) -> Reviews:
+    """Number a corpus's users and items."""
+    table = pl.read_parquet(folder / "train.parquet", n_rows=limit)
+    users, items = (
+        (table[name].rank("dense").fill_null(0).cast(pl.Int32) - 1).to_numpy()
+        for name in ("user_id", "item_id")
+    )
+    ratings, texts = table["rating"].cast(pl.Float32).to_numpy(), table["text"].fill_null("")
+    return Reviews(np.arange(len(table)), np.zeros_like(users), users, items, ratings, list(texts))
+
+
+def median_seconds(run: Callable[[], object]) -> float:
+    """Time a step that is repeated."""
+    times = []
+    for _ in range(TIMED):
+        start = time.perf_counter()
+        run()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def tomotopy_sweep(vocabulary: Vocabulary, corpus: Corpus, threads: int) -> float:
+    """Return the seconds that one of tomotopy's sweeps takes."""
+    warnings.filterwarnings("ignore", message=".*training result may differ")
+    model, words = tomotopy.LDAModel(k=TOPICS, seed=0), np.array(vocabulary.words, object)
+    model.optim_interval = 0
+    for start, end in pairwise(corpus.token_starts):
+        if end > start:
+            model.add_doc(words[corpus.words[start:end]].tolist())
+    model.train(SETTLING, workers=threads)
+    # Several sweeps a call, so that its set-up is not counted against it.
+    start = time.perf_counter()
+    model.train(2 * TIMED, workers=threads)
+    return (time.perf_counter() - start) / (2 * TIMED)
+
+
+def our_times(reviews: Reviews, vocabulary: Vocabulary, corpus: Corpus) -> dict[str, float]:
+    """Return the seconds of each of our steps."""
+    scale = Scale(float(reviews.ratings.min()), float(reviews.ratings.max()))
+    standard = standard_of(reviews.ratings, scale)
+    seen = observe(reviews, standard)
+    impact = ImpactLearner(vocabulary, corpus).learn(np.arange(len(reviews)), seen.ratings)
+    times = {}
+    for preset, tones in (("default", impact.of_clauses(corpus)), ("paper", None)):
+        joint = GibbsEM(
+            (vocabulary, corpus),
+            seen,
+            shape=(int(reviews.items.max()) + 1, ASPECTS, FACTORS),
+            anchors=anchor(corpus, [], len(vocabulary)),
+            tones=tones,
+            link=published_link(standard, scale),
+            rng=np.random.default_rng(0),
+        )
+        for _ in range(SETTLING):
+            joint.run_round(steps=1)
+        ratings = rate(joint.rater.parameters, seen.users, seen.items)
+        times[f"sweep, {preset} preset"] = median_seconds(partial(joint.sweep, ratings))
+    times["round of the paper's schedule"] = median_seconds(lambda: joint.run_round(PAPER_STEPS))
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, compiled.THREADS}))
+    parser.add_argument("--reviews", type=int, help="use only the first so many")
+    options = parser.parse_args()
+    reviews = read_reviews(options.corpus, options.reviews)
+    vocabulary, corpus = read_corpus(reviews.texts)
+    tokens = len(corpus.words)
+    print(f"{len(reviews):,} reviews, {tokens:,} tokens, {len(vocabulary):,} words")
+    for compiled.THREADS in options.threads:
+        peer = tomotopy_sweep(vocabulary, corpus, compiled.THREADS)
+        print(f"\nthreads: {compiled.THREADS}; tomotopy uses {tomotopy.isa}")
+        for name, seconds in (
+            {"tomotopy sweep": peer} | our_times(reviews, vocabulary, corpus)
+        ).items():
+            print(
+                f"{name:30} {seconds:6.3f} s {seconds / tokens * 1e9:6.1f} ns a token"
+                f" {seconds / len(reviews) * 1e9:7.0f} ns a review {peer / seconds:5.2f}× tomotopy"
+            )
+
+
+if __name__ == "__main__":
+    main()

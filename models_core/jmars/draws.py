@@ -1,0 +1,216 @@
+"""The sampler's inner loops: drawing a block of words whose counts have been taken out.
+
+Each is a few flat passes over the block with no branch that depends on the data, since a
+mispredicted branch costs as much as weighing a word.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import Float32Array, Int32Array, Int64Array, UInt8Array
+from models_core.compiled import hot
+from models_core.jmars.language import KINDS, Layout
+from models_core.lanes import (
+    LANES,
+    count_below,
+    lane,
+    load,
+    padded,
+    prefetch,
+    running_sum,
+    spread,
+    store,
+    total,
+)
+
+_AHEAD = 6  # tokens: how early a word's counts are fetched from memory
+_CACHE_LINE = 16  # counts
+_RESCALED = 4  # words: a longer product of their weights could leave float32
+_FLOOR = 1e-28  # keeps products clear of subnormal numbers, which are slow
+_BELOW_ONE = 0.99999  # keeps a draw inside its row, whatever the rounding
+
+
+class Expectations(NamedTuple):
+    """What the rating model expects of each review. Rows are padded to whole vectors."""
+
+    weights: Float32Array  # (reviews, aspects): θ_um (Eq. 4)
+    praise: Float32Array  # (reviews, aspects): p(s = +1 | r_uma) (Eq. 10)
+    general_praise: Float32Array  # (reviews,): p(s = +1 | r̂_um)
+
+
+class Chain(NamedTuple):
+    """One thread's state."""
+
+    words: Int32Array
+    outcomes: UInt8Array
+    counts: Float32Array  # with η. The item column holds the current item's model
+    totals: Float32Array  # of each column
+    shares: Float32Array  # each outcome's chance over its total: all of Eq. 13 but the word
+    rows: Float32Array  # room for a row per word of a block. Row 0 stays all ones
+    openings: Int32Array  # room for how many clauses open at each word
+    choices: UInt8Array  # room for each clause's outcome under each switch
+    salt: np.uint64
+    vectors: tuple[int, ...]  # in a row. A tuple's length is known to the compiler, which unrolls
+    aspect_vectors: tuple[int, ...]
+
+
+def new_chain(
+    words: Int32Array,
+    outcomes: UInt8Array,
+    counts: Float32Array,
+    totals: Float32Array,
+    layout: Layout,
+    longest: int,
+    salt: np.uint64,
+) -> Chain:
+    """Make room for blocks of up to `longest` words and clauses."""
+    width, aspects = len(layout.kinds), padded(layout.aspects)
+    return Chain(
+        words,
+        outcomes,
+        counts,
+        totals,
+        np.zeros(width, np.float32),
+        np.ones((longest + 2, max(width, 2 * aspects)), np.float32),
+        np.zeros(longest + 1, np.int32),
+        np.zeros((longest + 1, LANES), np.uint8),
+        salt,
+        tuple(range(width // LANES)),
+        tuple(range(aspects // LANES)),
+    )
+
+
+@hot
+def draw_words(chain: Chain, start: int, end: int) -> None:
+    """Draw each word's outcome on its own."""
+    width = LANES * len(chain.vectors)
+    for token in range(start, end):
+        word, running = _word(chain, token), spread(0.0)
+        for at in range(0, width, LANES):
+            running += load(chain.counts, (word, at)) * load(chain.shares, at)
+            store(chain.rows, (token - start + 1, at), running)
+    for token in range(start, end):
+        drawn = _draw(chain.rows, token - start + 1, width, _uniform(chain, token))
+        chain.outcomes[np.uint64(token)] = drawn
+
+
+@hot
+def draw_clauses(
+    chain: Chain,
+    layout: Layout,
+    expected: Expectations,
+    review: int,
+    starts: Int64Array,
+    odds: Float32Array,
+    first: int,
+    last: int,
+) -> None:
+    """Draw each clause's aspect and sentiment with the switches summed out, then each switch."""
+    start, end = starts[first], starts[last]
+    for at in range(np.uint64(end - start + 1)):
+        chain.openings[at] = 0
+    for clause in range(np.uint64(first), np.uint64(last)):
+        chain.openings[np.uint64(starts[clause] - start)] += 1
+    _multiply_likelihoods(chain, layout, start, end)
+
+    aspects, spare = LANES * len(chain.aspect_vectors), len(chain.rows) - 1
+    for clause in range(np.uint64(first), np.uint64(last)):
+        ending = starts[clause + np.uint64(1)]
+        row, running = (ending - start) * (ending > starts[clause]), spread(0.0)
+        for at in range(0, aspects, LANES):  # θ_umz p(s | r_umz), tilted by the clause's tone
+            weights, praise = (
+                load(expected.weights, (review, at)),
+                load(expected.praise, (review, at)),
+            )
+            running += load(chain.rows, (row, at)) * (weights - weights * praise)
+            store(chain.rows, (spare, 2 * at), running)
+            running += load(chain.rows, (row, aspects + at)) * (weights * praise * odds[clause])
+            store(chain.rows, (spare, 2 * at + LANES), running)
+        drawn = _draw(chain.rows, spare, 2 * aspects, _uniform(chain, ~np.int64(clause)))
+        sentiment, aspect = drawn // LANES % 2, drawn // (2 * LANES) * LANES + drawn % LANES
+        own = np.uint64(np.int64(clause) - first)
+        chain.choices[own, 0], chain.choices[own, 1] = layout.background, layout.general + sentiment
+        chain.choices[own, 2] = sentiment * layout.aspects + aspect
+        chain.choices[own, 3], chain.choices[own, 4] = layout.topics + aspect, layout.item
+    _draw_switches(chain, start, end)
+
+
+@hot
+def _multiply_likelihoods(chain: Chain, layout: Layout, start: int, end: int) -> None:
+    """Put in each word's row the chance of its clause so far, by sentiment and aspect."""
+    aspects, counts, shares = LANES * len(chain.aspect_vectors), chain.counts, chain.shares
+    for row in range(1, end - start + 1):
+        word = _word(chain, start + row - 1)
+        before = (row - 1) * (chain.openings[np.uint64(row - 1)] == 0)
+        neutral = _weight(chain, word, layout.background) + _weight(chain, word, layout.item)
+        complaint = neutral + _weight(chain, word, layout.general)
+        praise = neutral + _weight(chain, word, layout.general + 1)
+        mass = spread(0.0)
+        for at in range(0, aspects, LANES):
+            topic = load(counts, (word, layout.topics + at)) * load(shares, layout.topics + at)
+            for sentiment in range(2):
+                column, place = sentiment * layout.aspects + at, sentiment * aspects + at
+                own = load(counts, (word, column)) * load(shares, column)
+                likelihood = own + topic + (praise if sentiment else complaint)
+                product = load(chain.rows, (before, place)) * likelihood + _FLOOR
+                store(chain.rows, (row, place), product)
+                mass += product
+        if row % _RESCALED == 0:
+            scale = np.float32(1) / total(mass)
+            for at in range(0, 2 * aspects, LANES):
+                store(chain.rows, (row, at), load(chain.rows, (row, at)) * scale)
+
+
+@hot
+def _draw_switches(chain: Chain, start: int, end: int) -> None:
+    opened = 0
+    for token in range(start, end):
+        opened += chain.openings[np.uint64(token - start)]
+        word, clause = np.uint32(chain.words[np.uint64(token)]), np.uint64(opened - 1)
+        rest = np.float32(0)
+        for kind in range(KINDS):
+            rest += _weight(chain, word, chain.choices[clause, kind])
+        rest *= _uniform(chain, token)
+        passed = np.uint64(0)
+        for kind in range(KINDS - 1):
+            rest -= _weight(chain, word, chain.choices[clause, kind])
+            passed += np.uint64(rest > 0)
+        chain.outcomes[np.uint64(token)] = chain.choices[clause, passed]
+
+
+@hot
+def _weight(chain: Chain, word: np.uint32, outcome: int) -> np.float32:
+    """Return Eq. 13 for one outcome of a word."""
+    return chain.counts[word, np.uint64(outcome)] * chain.shares[np.uint64(outcome)]  # type: ignore[no-any-return]
+
+
+@hot
+def _word(chain: Chain, token: int) -> np.uint32:
+    """Return a token's word, and start fetching the counts of a later one."""
+    coming = chain.words[np.uint64(min(token + _AHEAD, len(chain.words) - 1))]
+    for at in range(0, LANES * len(chain.vectors), _CACHE_LINE):
+        prefetch(chain.counts, (coming, at))
+    return np.uint32(chain.words[np.uint64(token)])
+
+
+@hot
+def _uniform(chain: Chain, counter: int) -> np.float32:
+    """Hash a counter into (0, 1), as SplitMix64 does, so that no draw waits for another."""
+    mixed = chain.salt + np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.float32(np.int32(mixed >> np.uint64(41)) + 1) * np.float32(_BELOW_ONE / 2**23)
+
+
+@hot
+def _draw(sums: Float32Array, row: int, width: int, uniform: np.float32) -> int:
+    """Draw from weights that are summed vector by vector: first a lane, then a vector."""
+    lanes = load(sums, (row, width - LANES))
+    across = running_sum(lanes)
+    target = spread(lane(across, LANES - 1) * uniform)
+    drawn = column = count_below(across, target)
+    rest = min(lane(target - (across - lanes), column), lane(lanes, column))
+    for at in range(0, width - LANES, LANES):
+        drawn += LANES * (sums[np.uint64(row), np.uint64(at + column)] < rest)
+    return drawn
