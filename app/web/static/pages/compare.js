@@ -11,7 +11,7 @@ import { itemPicker } from "../ui/picker.js";
 import { byWeight, quotation, ratingBar, stars } from "../ui/ratings.js";
 import { pageHeader, row } from "../ui/structure.js";
 
-const CLEAR_LEAD = 0.025; // of the scale's span: a tenth of a star in five
+const CLEAR_LEAD = 0.04; // of the scale's span
 
 /** @param {Visit} visit */
 export async function comparePage({ api, params, person, scale }) {
@@ -57,7 +57,7 @@ export async function comparePage({ api, params, person, scale }) {
 /** @param {ExplainedAspect} own @param {ExplainedAspect} rival @param {Scale} scale */
 function standing(own, rival, scale) {
   const lead = Number(own.rating.toFixed(1)) - Number(rival.rating.toFixed(1)); // as they are shown
-  const ahead = own.mentions > 0 && lead > CLEAR_LEAD * (scale.max - scale.min) - 1e-9;
+  const ahead = own.mentions > 0 && lead > CLEAR_LEAD * (scale.max - scale.min);
   return [
     ratingBar(own.rating, scale),
     h(

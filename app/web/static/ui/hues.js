@@ -4,8 +4,7 @@
 import { h } from "./dom.js";
 import { OTHER } from "./ratings.js";
 
-const FIRST_HUE = 275;
-const GOLDEN_ANGLE = 137.5; // keeps neighbours apart, however many there are
+const HUES = [278, 62, 185, 345, 235, 145, 30, 310, 95, 210, 5, 125]; // in OKLCH, neighbours apart
 
 /**
  * Returns the style for anything that stands for an aspect.
@@ -15,7 +14,7 @@ const GOLDEN_ANGLE = 137.5; // keeps neighbours apart, however many there are
 export function tint(aspects, id) {
   const place = aspects.findIndex((aspect) => aspect.id === id);
   const grey = id === OTHER || place < 0;
-  return { "--hue": FIRST_HUE + GOLDEN_ANGLE * place, "--chroma": grey ? 0 : 1 };
+  return { "--hue": grey ? 0 : HUES[place % HUES.length], "--chroma": grey ? 0 : 1 };
 }
 
 /** @param {Pick<Share, "name">} aspect */

@@ -71,6 +71,14 @@ export function importOptions(changed) {
     reset: () => form.reset(),
     query: () => queryOf(new FormData(form)),
 
+    /** Opens the groups whose options a refusal suggests. @param {string} refusal */
+    reveal(refusal) {
+      const cited = refusal.match(/--[a-z-]+/g) ?? [];
+      for (const group of form.querySelectorAll("details")) {
+        group.open ||= cited.some((option) => group.textContent.includes(`(${option})`));
+      }
+    },
+
     /** Offers the file's columns as the user types. @param {ImportReport} report */
     suggest({ files }) {
       const names = files.flatMap((file) => [

@@ -8,7 +8,7 @@ import { Problem } from "../../api/client.js";
 import { h } from "../../ui/dom.js";
 import { fixed } from "../../ui/format.js";
 import { actionButton, field } from "../../ui/forms.js";
-import { notice, outcome } from "../../ui/notices.js";
+import { loading, notice, outcome } from "../../ui/notices.js";
 import { Region } from "../../ui/region.js";
 import { hint, panel } from "../../ui/structure.js";
 import { adminHeader, storeTotals } from "./frame.js";
@@ -27,7 +27,9 @@ export function importPage({ api, model }) {
   const totals = storeTotals(api);
   /** @type {number | undefined} the job of the import that the user has confirmed */
   let jobId;
-  const result = new Region(api, (api, show) => (jobId ? follow(api, jobId, show) : dryRun(api)));
+  const result = new Region(api, (api, show) =>
+    jobId ? follow(api, jobId, show) : dryRun(api, show),
+  );
 
   function chosen() {
     options.reset();
@@ -39,8 +41,8 @@ export function importPage({ api, model }) {
     result.refresh();
   }
 
-  /** @param {Client} api */
-  async function dryRun(api) {
+  /** @param {Client} api @param {(content: Content) => void} show */
+  async function dryRun(api, show) {
     const file = chooser.files?.[0];
     if (!file)
       return notice("No file chosen", "You will see how it is read before anything is stored.");
@@ -48,8 +50,12 @@ export function importPage({ api, model }) {
     if (file.size > limit)
       throw new Problem("too-large", `An upload may have ${fixed(limit, 0)} bytes at most.`);
     const query = { name: file.name, ...options.query() };
+    show(loading()); // or the last preview's button would import with options since changed
     /** @type {ImportReport} */
-    const report = await api.upload(ROUTE, file, { ...query, dry_run: true });
+    const report = await api.upload(ROUTE, file, { ...query, dry_run: true }).catch((error) => {
+      options.reveal(error.message);
+      throw error;
+    });
     options.suggest(report);
     const changes = report.created + report.updated + report.items.created + report.items.updated;
     const next = changes

@@ -124,7 +124,11 @@ function contest({ name, baseline, better, ...keys }, figures) {
   const [tone, word] = gain < 0 ? ["bad", "worse"] : ["good", "better"];
   const margin =
     Number.isFinite(gain) &&
-    h("span", { class: `tag ${tone}` }, `${fixed(100 * Math.abs(gain))}% ${word}`);
+    h(
+      "span",
+      { class: `tag ${tone}` },
+      `${fixed(100 * Math.abs(gain), Math.abs(gain) < 0.1 ? 1 : 0)}% ${word}`,
+    );
   /** @param {string} label @param {number} value */
   const bar = (label, value) =>
     h(

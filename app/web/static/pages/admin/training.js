@@ -44,7 +44,13 @@ export function trainingPanel({ api, modelChanged }, onEnded) {
   const train = h("button", { class: "primary" }, "Train a model");
   return panel(
     "Training",
-    actionForm(start, { class: "inline" }, field("Model", preset), field("Seed", seed), train),
+    actionForm(
+      start,
+      { class: "inline" },
+      field("Preset", preset),
+      field("Random seed", seed),
+      train,
+    ),
     newest.element,
   );
 }

@@ -15,7 +15,7 @@ export function card(item, person, scale, rate) {
   const chief = byWeight(aspects)
     .filter(({ mentions }) => mentions)
     .slice(0, SHOWN_ASPECTS);
-  const [quote] = chief.flatMap(({ quotes }) => quotes);
+  const [quote] = chief.toSorted((a, b) => b.rating - a.rating).flatMap(({ quotes }) => quotes);
   const bars = chief.map((aspect) =>
     h(
       "li",
@@ -43,7 +43,7 @@ export function card(item, person, scale, rate) {
       item.reasons.map(({ text }) => h("li", {}, text)),
     ),
     h("ul", { class: "aspect-bars" }, bars),
-    quote && quotation(quote),
+    quote ? quotation(quote) : h("div"),
     h(
       "div",
       { class: "buttons" },

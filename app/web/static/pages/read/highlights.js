@@ -22,41 +22,36 @@ export function legend() {
 export function highlighted(text, { words, opinions }) {
   // The API counts code points. A string's own indices would slip by one after every emoji.
   const letters = Array.from(text);
-  const marked = words.filter(styleOf);
-  let next = 0; // words come in order, and so do the calls of `passage`
+  const marked = words.filter(styleOf).reverse(); // popped in the text's order
+  let reached = 0;
 
-  /** @param {number} start @param {number} end */
-  function passage(start, end) {
-    /** @type {Content[]} */
-    const pieces = [];
-    for (; next < marked.length && marked[next].end <= end; next++) {
-      const word = marked[next];
-      if (word.start < start) continue;
-      pieces.push(
-        slice(start, word.start),
-        h("mark", { class: styleOf(word) }, slice(word.start, word.end)),
-      );
-      start = word.end;
-    }
-    return [pieces, slice(start, end)];
-  }
-
-  /** @param {number} start @param {number} end */
-  function slice(start, end) {
+  /** Takes the text up to a point, so that each letter is shown just once. @param {number} end */
+  function take(end) {
+    const start = reached;
+    reached = Math.max(start, end);
     return letters.slice(start, end).join("");
   }
 
-  let reached = 0;
-  const clauses = [...Map.groupBy(opinions, ({ start }) => start).values()].map((judged) => {
-    const [{ start, end }] = judged;
-    const before = passage(reached, start);
-    reached = end;
-    return [
-      before,
-      h("span", { class: `clause ${toneOf(judged[0])}` }, passage(start, end), judged.map(label)),
-    ];
-  });
-  return h("p", { class: "highlighted", dir: "auto" }, clauses, passage(reached, letters.length));
+  /** The same, with its words marked. @param {number} end */
+  function takeMarked(end) {
+    /** @type {Content[]} */
+    const pieces = [];
+    for (let word; (word = marked.at(-1)) && word.end <= end; marked.pop()) {
+      pieces.push(take(word.start), h("mark", { class: styleOf(word) }, take(word.end)));
+    }
+    return [pieces, take(end)];
+  }
+
+  const clauses = [...Map.groupBy(opinions, ({ start }) => start)].map(([start, judged]) => [
+    takeMarked(start),
+    h(
+      "span",
+      { class: `clause ${toneOf(judged[0])}` },
+      takeMarked(judged[0].end),
+      judged.map(label),
+    ),
+  ]);
+  return h("p", { class: "highlighted", dir: "auto" }, clauses, takeMarked(letters.length));
 }
 
 /** CSS draws the label, so that copying the review leaves it out. @param {Opinion} opinion */
