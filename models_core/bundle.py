@@ -60,19 +60,25 @@ def read_bundle(folder: Path) -> Model:
 
 
 def pack(state: object) -> bytes:
-    """Return a folded-in user or item as bytes: a line of JSON, then its arrays."""
+    """Return a folded-in user or item as bytes: a line of JSON, then its arrays' raw data.
+
+    A restart unpacks thousands, and parsing an `.npy` header for each array would take longest.
+    """
     arrays: dict[str, np.ndarray] = {}
-    packed = BytesIO()
-    packed.write(json.dumps(_flatten(state, "", arrays)).encode() + b"\n")
-    for array in arrays.values():
-        np.save(packed, array, allow_pickle=False)
-    return packed.getvalue()
+    tree = _flatten(state, "", arrays)
+    layouts = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
+    heading = json.dumps([tree, layouts]).encode()
+    return b"".join([heading, b"\n", *(array.tobytes() for array in arrays.values())])
 
 
 def unpack(kind: type[State], data: bytes) -> State:
     """Undo `pack`."""
     packed = BytesIO(data)
-    state: State = _build(kind, json.loads(packed.readline()), lambda name: np.load(packed))
+    tree, layouts = json.loads(packed.readline())
+    arrays = {name: np.empty(shape, dtype) for name, (dtype, shape) in layouts.items()}
+    for array in arrays.values():
+        packed.readinto(array.data)
+    state: State = _build(kind, tree, arrays.__getitem__)
     return state
 
 

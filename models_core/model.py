@@ -116,6 +116,12 @@ class Model:
         history = folded[number] if number in folded else self.ranker.history(number)
         return None if history is None else User(self.predictor.user(number + 1), history)
 
+    def knows_user(self, number: int) -> bool:
+        """Say whether `user` would return someone, without the cost of gathering them."""
+        if number in (folded := self._overlay.histories):
+            return folded[number] is not None
+        return len(self.ranker.grades.row(number).targets) > 0
+
     def knows_item(self, number: int) -> bool:
         """Say whether an item was trained on or folded in, and not forgotten since."""
         return self.digest_of(number)[1] > 0

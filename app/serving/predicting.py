@@ -74,7 +74,7 @@ def _sources(
     view: View, stranger: Source, user_ids: Sequence[str | None], users: list[int], items: list[int]
 ) -> list[PairSource]:
     model = view.model
-    known_users = {user for user in set(users) - {UNKNOWN} if model.user(user) is not None}
+    known_users = {user for user in set(users) - {UNKNOWN} if model.knows_user(user)}
     known_items = {item for item in set(items) - {UNKNOWN} if model.knows_item(item)}
 
     def source(user_id: str | None, user: int, item: int) -> PairSource:
