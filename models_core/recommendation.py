@@ -4,23 +4,37 @@
 `limit`, so a list can be paged by striking out what was served.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from models_core.arrays import BoolArray, Float32Array, Int32Array
+from models_core.aspects.digest import NO_WORD
 from models_core.model import Model, User
 from models_core.prediction import predict_for, taste_of
-from models_core.ranking.links import best
+from models_core.ranking.history import History
+from models_core.ranking.links import Weighted, best
 from models_core.ranking.reasons import Reason, ReasonKind, find_reasons
 from models_core.ranking.shelf import REVIEWS
 from models_core.ranking.signals import Signal
+from models_core.ranking.sources import NO_SOURCE
 
 __all__ = ["Reason", "ReasonKind", "Recommendation", "recommend", "search_items", "similar_items"]
 
-# An item's neighbours need not be good. A little popularity keeps out those alike only by chance.
-_NEIGHBOURLY_SHARES = np.ones(len(Signal), np.float32)
-_NEIGHBOURLY_SHARES[[Signal.PREDICTED_RATING, Signal.POPULARITY, Signal.REGULARS]] = 0, 0.2, 0.2
+# What a user will review next is one thing, and what is like an item another, so these are not
+# learned. A little popularity keeps out items that are alike only by chance.
+_LIKENESS = {
+    Signal.SIMILAR_TEXT: 3.0,
+    Signal.OWN_WORDS: 0.15,  # here, the item's keywords
+    Signal.SIMILAR_LISTING: 0.3,
+    Signal.BROAD_AUDIENCE: 1.0,
+    Signal.FINE_AUDIENCE: 1.0,
+    Signal.NEIGHBOURS: 0.3,
+    Signal.POPULARITY: 0.05,
+}
+_LIKENESS_WEIGHTS = np.array([_LIKENESS.get(signal, 0) for signal in Signal], np.float32)
+_SEARCH_LABEL_WEIGHT = 0.5  # puts an item with a word in its title before those that it describes
 _SEARCH_POPULARITY = 0.002  # enough to order equal matches
 
 
@@ -40,19 +54,27 @@ def recommend(model: Model, user: User, allowed: BoolArray, limit: int) -> list[
 
 def similar_items(model: Model, item: int, allowed: BoolArray, limit: int) -> list[Recommendation]:
     """Return the allowed items that are most like this one, rated for the average user."""
-    only = {"items": np.array([item], np.int32), "grades": np.ones(1, np.float32)}
-    history = model.average_user.history._replace(**only)
-    weights = model.ranker.blend.weights(history.brevity) * _NEIGHBOURLY_SHARES
+    digests, row = model.digest_of(item)
+    keywords = digests.keywords[row][digests.keywords[row] != NO_WORD]
+    words = Weighted(keywords, np.ones(len(keywords), np.float32))
+    fan = model.average_user._replace(
+        history=History(np.array([item], np.int32), np.ones(1, np.float32), words)
+    )
     others = allowed.copy()
     others[item : item + 1] = False
-    return _ranked(model, model.average_user._replace(history=history), weights, others, limit)
+    # The fan's words are really those of the item's reviewers.
+    renamed = {Reason("your_words"): Reason("similar_reviews", item=item)}
+    return [
+        each._replace(reasons=tuple(dict.fromkeys(renamed.get(r, r) for r in each.reasons)))
+        for each in _ranked(model, fan, _LIKENESS_WEIGHTS, others, limit)
+    ]
 
 
 def search_items(model: Model, query: str, allowed: BoolArray, limit: int) -> list[Recommendation]:
-    """Return the allowed items whose listing or reviews hold some of the words, best match first."""
+    """Return the allowed items whose listing or reviews hold some of the words, best first."""
     ranker = model.ranker
     shelf, terms = ranker.shelf, ranker.read_query(query, model.vocabulary).terms
-    matches = ranker.index.match(terms, len(shelf.codes))[: len(allowed)]
+    matches = ranker.index.match(terms, len(shelf.codes), _SEARCH_LABEL_WEIGHT)[: len(allowed)]
     found = np.flatnonzero((matches > 0) & allowed[: len(matches)]).astype(np.int32)
     popularity = shelf.codes[found, REVIEWS] * shelf.steps[REVIEWS]
     scores = matches[found] + _SEARCH_POPULARITY * popularity
@@ -68,9 +90,9 @@ def _ranked(
     probe = model.ranker.probe(user.history, taste)
     scores = probe.scores(weights, allowed)
     items = best(scores, limit)
-    other = len(model.aspects) - 1
-    names = [None if shown == other else shown for shown in model.shown_as.tolist()]
-    reasons = find_reasons(model.ranker, probe, weights, user.history, taste, items, names)
+    names = model.shown_as.copy()
+    names[names == len(model.aspects) - 1] = NO_SOURCE  # "strong on other" would say nothing
+    reasons = find_reasons(model.ranker, probe, weights, taste, items, names)
     return _listed(model, user, items, scores[items], reasons)
 
 
@@ -79,7 +101,7 @@ def _listed(
     user: User,
     items: Int32Array,
     scores: Float32Array,
-    reasons: list[tuple[Reason, ...]],
+    reasons: Sequence[tuple[Reason, ...]],
 ) -> list[Recommendation]:
     ratings = predict_for(model, user, items)
     return list(map(Recommendation, items.tolist(), scores.tolist(), ratings.tolist(), reasons))

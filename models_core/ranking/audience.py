@@ -11,6 +11,7 @@ from models_core.ranking.matrices import (
     by_row,
     directions_of,
     leading_directions,
+    product,
     with_values,
 )
 from models_core.ranking.shelf import AUDIENCE
@@ -18,9 +19,9 @@ from models_core.ranking.shelf import AUDIENCE
 _NEIGHBOURS = 48
 _MOST_PAIRED = 1_000  # of a user's items, since pairs grow as the square
 _DOUBT = 3.0  # reviews: added to an item's count, so that one shared reviewer is no strong tie
-_POWER = 0.0
-_SPECTRUM = 0.0
-_TARGET = 0.25
+_DAMPING = 0.25  # the power of its count that a busy user or a popular item is divided by
+_SPECTRUM = 0.75  # the power of its singular value that a direction is weighted by
+_RIDGE = 0.15  # of the text vectors' mean variance
 
 
 def reviewed_matrix(users: Int32Array, items: Int32Array, item_count: int) -> Sparse:
@@ -35,24 +36,39 @@ def reviewed_matrix(users: Int32Array, items: Int32Array, item_count: int) -> Sp
 def audience_vectors(reviewed: Sparse, seed: int) -> Float32Array:
     """Return vectors that point the same way for items that the same kind of people review."""
     activity, popularity = (reviewed.sum(axis=axis) + 1 for axis in (1, 0))
-    damped = (by_row(reviewed, activity) * popularity[reviewed.indices]) ** -0.25
+    damped = (by_row(reviewed, activity) * popularity[reviewed.indices]) ** -_DAMPING
     vectors, values = leading_directions(with_values(reviewed, damped), AUDIENCE, seed)
-    vectors = vectors * values**_SPECTRUM
-    size = (np.linalg.norm(vectors, axis=1) * popularity**0.25) ** _POWER
-    size /= np.average(size, weights=popularity) + 1e-9
-    return directions_of(vectors) * size[:, None].astype(np.float32)
+    return directions_of(vectors * values**_SPECTRUM)
+
+
+def fit_companions(reviewed: Sparse, texts: Float32Array) -> Float32Array:
+    """Return the map from an item's text vector to those of the items reviewed along with it.
+
+    It regresses the ties between items on both their texts, so guitars lead to strings and picks
+    even where no reviewer ties this guitar to any.
+    """
+    activity, popularity = reviewed.sum(axis=1), reviewed.sum(axis=0) + _DOUBT
+    votes = by_row(reviewed, activity**-_DAMPING) / np.sqrt(popularity[reviewed.indices])
+    ties = with_values(reviewed, votes)
+    own = with_values(reviewed, votes**2).sum(axis=0)[:, None] * texts  # none is its own companion
+    together = texts.T @ (product(ties.T, product(ties, texts)) - own)
+    spread = texts.T @ texts
+    whitening = np.linalg.inv(
+        spread + (_RIDGE * spread.diagonal().mean() + 1) * np.eye(len(spread))
+    )
+    return np.asarray(whitening @ together @ whitening, np.float32)
 
 
 def find_neighbours(reviewed: Sparse, seed: int) -> Links:
     """Link each item to those that its reviewers most often review too."""
     by_user = _thinned(reviewed, seed)
     activity = np.diff(by_user.indptr)
-    votes = with_values(by_user, by_row(by_user, activity**-0.5))  # a busy user's pairs say less
+    votes = with_values(by_user, by_row(by_user, activity ** (-2 * _DAMPING)))
     by_item = links_of(votes.T.tocsr())
     popularity = (np.diff(by_item.starts) + _DOUBT).astype(np.float32)
     work = starts_of(activity[by_item.targets])[by_item.starts]
     shards = in_parallel(
-        lambda shard: _neighbours(by_item, links_of(votes), popularity**-_TARGET, *shard),
+        lambda shard: _neighbours(by_item, links_of(votes), popularity**-_DAMPING, *shard),
         even_shards(work),
     )
     targets, weights = (np.concatenate(parts) for parts in zip(*shards, strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+import scipy  # loads its optimisers when they are used, which a server never does
 
 from models_core.arrays import Float32Array, Float64Array
 from models_core.ranking.signals import Signal
@@ -12,16 +12,17 @@ from models_core.ranking.signals import Signal
 # For a short history and a long one. They serve a site with too few reviews to learn its own, and
 # are about the middle of what sites of films, hotels, beers and instruments learn.
 _USUAL_WEIGHTS = {
-    Signal.BROAD_AUDIENCE: (1.5, 3.0),
-    Signal.FINE_AUDIENCE: (1.0, 2.0),
-    Signal.SIMILAR_TEXT: (1.5, 2.0),
-    Signal.PREDICTED_RATING: (0.7, 0.8),
+    Signal.BROAD_AUDIENCE: (3.5, 5.0),
+    Signal.FINE_AUDIENCE: (1.0, 4.0),
+    Signal.COMPANION_TEXT: (1.5, 1.2),
+    Signal.SIMILAR_TEXT: (0.6, 1.0),
+    Signal.PREDICTED_RATING: (0.4, 0.6),
     Signal.ASPECT_MATCH: (1.0, 1.0),
-    Signal.POPULARITY: (0.4, 0.2),
-    Signal.REGULARS: (0.5, 0.4),
-    Signal.NEIGHBOURS: (1.0, 3.0),
-    Signal.OWN_WORDS: (1.0, 1.0),
-    Signal.SIMILAR_LISTING: (0.3, 0.3),
+    Signal.POPULARITY: (0.25, 0.15),
+    Signal.REGULARS: (0.45, 0.35),
+    Signal.NEIGHBOURS: (0.4, 2.2),
+    Signal.OWN_WORDS: (0.15, 0.1),
+    Signal.SIMILAR_LISTING: (0.8, 0.45),
     # No held-out review exercises these. A request is meant to outweigh what is merely inferred.
     Signal.OWN_TEXT: (3.0, 3.0),
     Signal.QUERY_TEXT: (5.0, 5.0),
@@ -29,7 +30,7 @@ _USUAL_WEIGHTS = {
     Signal.ASKED_ASPECTS: (8.0, 8.0),
 }
 _LEAST_SHARE = 0.1  # of a usual weight: no signal turns against its meaning, or falls silent
-_PRIOR_PRECISION = 100.0  # of a weight, in units of its signal's spread
+_PRIOR_PRECISION = 150.0  # of a weight, in units of its signal's spread
 _MOST_STEPS = 40
 
 

@@ -7,17 +7,23 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, Int64Array, starts_of
-from models_core.ranking.audience import audience_vectors, find_neighbours, reviewed_matrix
+from models_core.ranking.audience import (
+    audience_vectors,
+    find_neighbours,
+    fit_companions,
+    reviewed_matrix,
+)
 from models_core.ranking.blend import USUAL_BLEND
-from models_core.ranking.history import pulls_of
+from models_core.ranking.history import grades_of, pulls_of
 from models_core.ranking.keywords import build_index
 from models_core.ranking.labels import index_labels, listing_text, read_labels
 from models_core.ranking.likeness import TextSpace, fill_gaps
 from models_core.ranking.links import Links
 from models_core.ranking.matrices import Sparse, directions_of, membership
+from models_core.ranking.probing import Habits
 from models_core.ranking.profiles import Profiles
-from models_core.ranking.ranker import Ranker, grades_of
-from models_core.ranking.shelf import Merits, item_values, stock_shelf
+from models_core.ranking.ranker import Ranker
+from models_core.ranking.shelf import AUDIENCE, Merits, item_values, stock_shelf
 from models_core.ranking.signals import Signal
 from models_core.reviews import UNKNOWN, Listing, Scale
 from models_core.text.corpus import Vocabulary
@@ -66,7 +72,7 @@ class Builder:
         reviews = np.bincount(visits.items, minlength=item_count).astype(np.float32)
         counts = np.log1p(np.column_stack([reviews, reviewed.sum(axis=0)]))
         usual_signals = np.zeros(len(Signal), np.float32)
-        usual_signals[[Signal.POPULARITY, Signal.REGULARS]] = counts.mean(axis=0)
+        usual_signals[[Signal.POPULARITY, Signal.REGULARS]] = reviews @ counts / reviews.sum()
 
         profiles = self._profiles.project(membership(visits.items, item_count) @ visits.bags)
         usual_text = directions_of(reviews @ profiles)
@@ -77,18 +83,22 @@ class Builder:
 
         slots = self._slots
         uses = np.bincount(slots.ravel(), reviews.repeat(slots.shape[1]), len(self._labels.names))
+        habits = Habits(
+            find_neighbours(reviewed, self._seed),
+            fit_companions(reviewed, likeness[:, AUDIENCE:]),
+            label_shares=((uses + 1) / (len(visits.items) + 1)).astype(np.float32),
+        )
         index = build_index(visits.items, item_count, visits.bags, self._labels)
         order, starts = visits.by_user()
         grades = grades_of(visits.ratings, self._scale)
-        pleased = np.where(pulls_of(grades) > 0, visits.users, UNKNOWN)
+        pleased = np.where(pulls_of(grades, 1.0) > 0, visits.users, UNKNOWN)
         return Ranker(
             self._scale,
             USUAL_BLEND,
             stock_shelf(item_values(likeness, counts, merits), slots),
             space,
             index,
-            find_neighbours(reviewed, self._seed),
-            label_shares=((uses + 1) / (len(grades) + 1)).astype(np.float32),
+            habits,
             usual_signals=usual_signals,
             grades=Links(starts, visits.items[order], grades[order]),
             words=index.of_users(pleased, len(starts) - 1, visits.bags),

@@ -9,10 +9,11 @@ import numpy as np
 from models_core.arrays import BoolArray, Int32Array, Int64Array
 from models_core.ranking.blend import Lesson, fit_blend
 from models_core.ranking.building import Builder, Visits
-from models_core.ranking.history import History
+from models_core.ranking.history import History, grades_of
 from models_core.ranking.links import best
-from models_core.ranking.ranker import Ranker, grades_of
+from models_core.ranking.ranker import Ranker
 from models_core.ranking.shelf import Merits, Taste
+from models_core.ranking.signals import signals_of
 
 TOP = 10
 _DISCOUNTS = 1 / np.log2(np.arange(2, TOP + 2))
@@ -88,7 +89,7 @@ def _lesson(ranker: Ranker, case: _Case) -> Lesson:
     # As in NDCG, a hit counts for less with someone who likes many things.
     worth = 1 / _DISCOUNTS[: len(case.liked)].sum() / max(len(case.liked) / TOP, 1) ** 0.5
     gains = np.isin(shortlist, case.liked) * np.float32(worth)
-    return Lesson(brevity, probe.signals(shortlist), gains)
+    return Lesson(brevity, signals_of(probe, shortlist), gains)
 
 
 def _figures(ranker: Ranker, cases: list[_Case], counts: np.ndarray) -> dict[str, float]:

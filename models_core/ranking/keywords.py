@@ -63,14 +63,16 @@ class Index:
             if term not in now:
                 del self._added[term][item]
 
-    def match(self, query: Terms, item_count: int) -> Float32Array:
-        """Return how well each item matches: 0 for none of the terms, and 1 for the best item."""
+    def match(self, query: Terms, item_count: int, label_weight: float) -> Float32Array:
+        """Return how well each item matches: 0 for none of the terms, and 1 for the best item.
+
+        A word counts by how particular it is to the item, and a label by how rare it is.
+        """
         scores = np.zeros(item_count, np.float32)
-        # A label counts for more than a reviewer's word, and a rare one for more still.
         wanted: dict[Term, float] = dict(query.weighted())
         for label in query.labels:
             bearers = len(self.labels.bearers(label).targets)
-            wanted[label] += math.log1p(item_count / max(bearers, 1)) / 2
+            wanted[label] = label_weight * (2 + math.log1p(item_count / max(bearers, 1)))
         for term, importance in wanted.items():
             items, weights = self._trained(term)
             scores[items] += importance * weights

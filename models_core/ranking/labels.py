@@ -13,12 +13,11 @@ from scipy.sparse import csr_array
 from models_core.arrays import UInt32Array, ranks_within, starts_of
 from models_core.ranking.links import Links, Weighted, links_of
 from models_core.ranking.matrices import Sparse, by_row
+from models_core.ranking.shelf import NO_LABEL, SLOTS
 from models_core.reviews import Listing
 from models_core.text.english import FUNCTION, read_form
 from models_core.text.scanner import scan
 
-SLOTS = 8  # labels of an item that count towards its score; all of them count in a search
-NO_LABEL = 0
 _MOST_LABELS = 64  # of one listing or query
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 

@@ -26,7 +26,7 @@ class TextSpace(NamedTuple):
 
     def vectors(self, profiles: Float32Array) -> Float32Array:
         """Return a vector of length 1 for each profile, or 0 if nothing sets it apart."""
-        apart = profiles - (profiles @ self.usual)[:, None] * self.usual
+        apart = (profiles - (profiles @ self.usual)[:, None] * self.usual)[:, : TEXT - AUDIENCE]
         distinct = np.vecdot(apart, apart) > _ROUNDING * np.vecdot(profiles, profiles)
         return directions_of(apart * distinct[:, None])
 

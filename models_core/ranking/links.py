@@ -6,6 +6,7 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, Int64Array, starts_of
 from models_core.compiled import hot, kernel
+from models_core.lanes import LANES, count_below, load, spread
 from models_core.ranking.matrices import Sparse
 
 
@@ -61,19 +62,26 @@ def _strongest(starts: Int64Array, weights: Float32Array, kept_starts: Int64Arra
 
 @kernel
 def best(scores: Float32Array, count: int) -> Int32Array:
-    """Return the places of the highest scores above -inf, in order. Of equals, the first wins."""
+    """Return the places of the highest scores above -inf, in order. Of equals, the first wins.
+
+    The scores must be contiguous.
+    """
     size = 0
-    for place in range(len(scores)):
-        size += scores[place] > -np.inf
-    size = empty = max(min(size, count), 0)
-    heap = np.empty(size, np.int32)  # the worst so far is at its root
+    for score in scores:
+        if size >= count:
+            break
+        size += score > -np.inf
+    heap, empty = np.empty(size, np.int32), size  # the worst so far is at its root
     floor = np.float32(-np.inf if size else np.inf)
-    for place in range(len(scores)):
-        if scores[place] > floor:
-            empty = max(empty - 1, 0)  # it fills from the leaves, and after that at the root
-            _sink(heap, scores, place, empty, size)
-            if not empty:
-                floor = scores[heap[0]]
+    for first in range(0, len(scores), LANES):
+        if first + LANES <= len(scores) and not count_below(spread(floor), load(scores, first)):
+            continue
+        for place in range(first, min(first + LANES, len(scores))):
+            if scores[place] > floor:
+                empty = max(empty - 1, 0)  # it fills from the leaves, and after that at the root
+                _sink(heap, scores, place, empty, size)
+                if not empty:
+                    floor = scores[heap[0]]
     for last in range(size - 1, 0, -1):
         worst = heap[0]
         _sink(heap, scores, heap[last], 0, last)

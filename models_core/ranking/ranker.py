@@ -9,37 +9,21 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, UInt32Array
 from models_core.ranking.blend import Blend
-from models_core.ranking.history import (
-    History,
-    Query,
-    follow_links,
-    lift_labels,
-    point_vectors,
-    pulls_of,
-)
+from models_core.ranking.history import History, Query, grades_of, pulls_of
 from models_core.ranking.keywords import Index, Terms
-from models_core.ranking.labels import SLOTS, listing_text, read_labels
+from models_core.ranking.labels import listing_text, read_labels
 from models_core.ranking.likeness import TextSpace, fill_gaps
 from models_core.ranking.links import Links, Weighted
 from models_core.ranking.matrices import Sparse, directions_of, membership
-from models_core.ranking.shelf import (
-    AUDIENCE,
-    FACTORS,
-    MEAN_RATING,
-    REGULARS,
-    REVIEWS,
-    TEXT,
-    Merits,
-    Shelf,
-    Taste,
-    item_values,
-)
-from models_core.ranking.signals import DENSE, LINKED, Probe, Signal
+from models_core.ranking.probing import Habits, aim
+from models_core.ranking.shelf import AUDIENCE, SLOTS, TEXT, Merits, Shelf, Taste, item_values
+from models_core.ranking.signals import DENSE, Probe, Signal
 from models_core.reviews import UNKNOWN, Listing, Scale
 from models_core.text.corpus import Vocabulary
 
 __all__ = ["History", "ItemState", "Ranker"]
 
+_QUERY_LABEL_WEIGHT = 0.15  # a request describes what is wanted more often than it names it
 _MOST_REVIEWERS = 200  # the newest, whose other items give a new item its audience
 
 
@@ -67,9 +51,8 @@ class Ranker:
     trained: Shelf
     space: TextSpace
     index: Index
-    neighbours: Links  # of each item
-    label_shares: Float32Array  # of all reviews, that are of an item with each label
-    usual_signals: Float32Array  # of an ordinary item, to tell what is worth a reason
+    habits: Habits
+    usual_signals: Float32Array  # of the average review's item, to tell what is worth a reason
     grades: Links  # each user's items
     words: Links  # each user's particular words
     _overlay: _Overlay = field(default_factory=_Overlay, compare=False)
@@ -86,29 +69,18 @@ class Ranker:
 
     def probe(self, history: History, taste: Taste) -> Probe:
         """Prepare to score items for someone."""
-        shelf, items, pulls = self.shelf, history.items, history.pulls
-        vectors = np.zeros((DENSE, len(shelf.steps)), np.float32)
-        point_vectors(shelf.codes, shelf.steps, items, pulls, vectors)
-        aspects = taste.aspect_columns
-        vectors[Signal.POPULARITY, REVIEWS] = vectors[Signal.REGULARS, REGULARS] = 1
-        vectors[Signal.PREDICTED_RATING, MEAN_RATING] = 1
-        vectors[Signal.PREDICTED_RATING, FACTORS : aspects.start] = taste.factors
-        if taste.asked:
-            vectors[Signal.ASKED_ASPECTS, aspects] = taste.interests
-        else:
-            vectors[Signal.ASPECT_MATCH, aspects] = taste.interests - taste.usual_interests
+        shelf, reviews = self.shelf, Weighted(history.items, history.grades)
+        parts = aim(
+            shelf, self.habits, self.index.items, reviews, history.brevity, history.words, taste
+        )
+        probe = Probe(shelf, *parts)
         if history.text is not None:
-            vectors[Signal.OWN_TEXT, AUDIENCE:TEXT] = history.text
-
-        linked = np.zeros((LINKED, len(shelf.codes)), np.float32)
-        shares = pulls / max(len(items), 1)
-        follow_links(*self.neighbours, items, shares, linked[Signal.NEIGHBOURS - DENSE])
-        follow_links(*self.index.items, *history.words, linked[Signal.OWN_WORDS - DENSE])
+            probe.vectors[Signal.OWN_TEXT, AUDIENCE:TEXT] = history.text
         if query := history.query:
-            vectors[Signal.QUERY_TEXT, AUDIENCE:TEXT] = query.text
-            linked[Signal.QUERY_TERMS - DENSE] = self.index.match(query.terms, len(shelf.codes))
-        lifts = lift_labels(shelf.labels, self.label_shares, items, pulls)
-        return Probe(shelf, vectors, linked, lifts)
+            probe.vectors[Signal.QUERY_TEXT, AUDIENCE:TEXT] = query.text
+            matches = self.index.match(query.terms, len(shelf.codes), _QUERY_LABEL_WEIGHT)
+            probe.linked[Signal.QUERY_TERMS - DENSE] = matches
+        return probe
 
     def read_query(self, text: str, vocabulary: Vocabulary) -> Query:
         """Read what someone is looking for."""
@@ -121,9 +93,9 @@ class Ranker:
     ) -> History:
         """Return the history of someone who wrote these reviews, after those of `base`."""
         grades = grades_of(ratings, self.scale)
-        pulls = pulls_of(grades)
+        pulls = pulls_of(grades, 1.0)
         words = self.index.of_users(np.where(pulls > 0, 0, UNKNOWN), 1, bags).row(0)
-        untrained = np.flatnonzero((items == UNKNOWN) | (items >= len(self.neighbours.starts) - 1))
+        untrained = np.flatnonzero((items == UNKNOWN) | (items >= len(self.trained.codes)))
         text = None
         if len(untrained):
             text = pulls[untrained] @ self.space.read(bags[untrained]) / np.float32(len(items))
@@ -169,15 +141,9 @@ class Ranker:
 
     def _audience(self, number: int, others: Sequence[Int32Array]) -> Float32Array:
         """Keep what training found. A new item takes after what else its reviewers reviewed."""
-        if len(self.neighbours.row(number).targets):
+        if len(self.habits.neighbours.row(number).targets):
             return self.trained.likeness(np.array([number], np.int32))[:, :AUDIENCE]
         total = np.zeros((1, AUDIENCE), np.float32)
         for items in others[-_MOST_REVIEWERS:]:
             total += directions_of(self.trained.likeness(items)[:, :AUDIENCE].sum(axis=0))
         return total / np.float32(max(len(others[-_MOST_REVIEWERS:]), 1))
-
-
-def grades_of(ratings: Float32Array, scale: Scale) -> Float32Array:
-    """Return how far up the scale each rating is. A scale of one value has only a top."""
-    below_top = (scale.high - ratings) / (scale.high - scale.low or 1)
-    return np.asarray(1 - below_top, np.float32)

@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from models_core.arrays import Float32Array, Int32Array, UInt32Array
 
-AUDIENCE = 128  # the columns up to here hold the audience vector
-TEXT = AUDIENCE + 64  # and from there to here, the text vector
+AUDIENCE = 80  # the columns up to here hold the audience vector
+TEXT = AUDIENCE + 48  # and from there to here, the text vector
 REVIEWS, REGULARS, MEAN_RATING, FACTORS = range(TEXT, TEXT + 4)  # factors, then aspects, run on
-_BLOCK = 32  # rows are padded to whole vector registers
+SLOTS = 8  # labels of an item that count towards its score; all of them count in a search
+NO_LABEL = 0
+BLOCK = 32  # rows are padded to whole vector registers
 _LARGEST = 127
 _LEAST_RANGE = 0.5  # leaves room for later items in a column that hardly varies in training
 
@@ -32,12 +34,6 @@ class Taste(NamedTuple):
     interests: Float32Array  # the weight of each aspect
     usual_interests: Float32Array  # the average user's
     asked: bool  # they stated their interests
-
-    @property
-    def aspect_columns(self) -> slice:
-        """Where the aspects are in a row of the shelf."""
-        first = FACTORS + len(self.factors)
-        return slice(first, first + len(self.interests))
 
 
 class Shelf(NamedTuple):
@@ -70,7 +66,7 @@ class Shelf(NamedTuple):
 def item_values(likeness: Float32Array, counts: Float32Array, merits: Merits) -> Float32Array:
     """Lay out rows: the audience and text vectors, the two counts of reviews, and the merits."""
     columns = [likeness, counts, merits.ratings[:, None], merits.factors, merits.aspects]
-    padding = -sum(part.shape[1] for part in columns) % _BLOCK
+    padding = -sum(part.shape[1] for part in columns) % BLOCK
     return np.hstack([*columns, np.zeros((len(likeness), padding), np.float32)], dtype=np.float32)
 
 

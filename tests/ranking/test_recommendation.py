@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from models_core.bundle import pack, read_bundle, write_bundle
 from models_core.fold_in import visitor
 from models_core.prediction import predict, taste_of
-from models_core.ranking.signals import Signal
+from models_core.ranking.signals import Signal, signals_of
 from models_core.recommendation import recommend, similar_items
 from tests.ranking.planted import (
     HOTELS,
@@ -49,7 +49,8 @@ def test_the_predicted_rating_is_the_rating_models(model):
 
 def test_the_rating_signal_follows_the_predicted_rating(model):
     user, hotels = model.user(3), np.arange(HOTELS, dtype=np.int32)
-    signals = model.ranker.probe(user.history, taste_of(model.predictor, user.row)).signals(hotels)
+    probe = model.ranker.probe(user.history, taste_of(model.predictor, user.row))
+    signals = signals_of(probe, hotels)
     signal = signals[:, Signal.PREDICTED_RATING] + signals[:, Signal.ASPECT_MATCH]
     misses = signal - model.predictor.rate(user.row, hotels).overall
     assert np.ptp(misses) < 0.05
@@ -73,7 +74,7 @@ def test_a_score_is_the_weighted_sum_of_its_signals(model):
     given = reviews_of([visit(3, 5, "surf and a treehouse"), visit(40, 1), visit(-1, 4, "opera")])
     user = visitor(model, given, query="a great location near the pier")
     probe = model.ranker.probe(user.history, taste_of(model.predictor, user.row, asked=user.asked))
-    signals = probe.signals(np.arange(HOTELS + 1, dtype=np.int32))
+    signals = signals_of(probe, np.arange(HOTELS + 1, dtype=np.int32))
     weights = model.ranker.blend.weights(user.history.brevity)
     np.testing.assert_allclose(scores_for(model, user), signals @ weights, atol=0.01)
 
