@@ -16,7 +16,7 @@ from models_core.reviews import UNKNOWN, Reviews
 
 _TEXT_SHARE = 0.25  # of a review's overall rating, when its stars are given too
 _LRR_SHARE = 0.5  # of LRR's differences between aspects
-_OPINIONATED = 0.3  # the polarity, either way, from which a clause holds an opinion
+_OPINIONATED = 0.4  # the polarity, either way, from which a clause holds an opinion
 _VERDICT = 0.5
 _PROFILED_REVIEWS = 200
 

@@ -21,13 +21,15 @@ from models_core.aspects.lexicon import (
 )
 from models_core.compiled import kernel
 from models_core.text.corpus import Corpus, Vocabulary
-from models_core.text.english import CONCESSIONS, CONTRAST, read_form
+from models_core.text.english import CONCESSIONS, CONTRAST, RESERVATIONS, read_form
 
-_VALENCE_WEIGHT = 3.0  # in log odds
+_VALENCE_WEIGHT = 4.0  # in log odds
 _WORD_VARIANCE, _PAIR_VARIANCE = 1.0, 0.5
 _CONTEXT_WORTH = 0.3  # of a true label
+_RESERVATION = 3.0  # in log odds
+_SPAN = np.int64(1 << 20)  # beyond any word's number
 _PLAIN = 0.45  # the first guess beyond which a clause is taken to be plain
-_MOST_PLAIN, _MOST_TAUGHT = 100_000, 1_500_000  # clauses: more would change little
+_MOST_PLAIN, _MOST_TAUGHT = 100_000, 4_000_000  # clauses: more would change little
 _UNLINKED, _SAME_SENTENCE, _NEXT_SENTENCE, _CONTRASTED = range(-1, 3)
 
 
@@ -73,6 +75,7 @@ def learn_polarity(
     praised = guesses[plain] > 0
     usual_odds = float(np.log((praised.sum() + 1) / (np.sum(~praised) + 1)))
     evidence = _logistic_regression(context(plain), praised) @ context(clauses) - usual_odds
+    evidence -= _RESERVATION * _has_reservation(vocabulary, corpus)[clauses]
     features = np.empty(2 * int(np.diff(corpus.wording_starts).max(initial=0)), np.int64)
     _learn(beliefs, usual_odds / 2, corpus, clauses, evidence.astype(np.float32), features)
     return Polarity(beliefs.lexicon(), usual_odds / 2)
@@ -91,6 +94,18 @@ def _links(vocabulary: Vocabulary, corpus: Corpus) -> Int64Array:
     links[contrasted] = _CONTRASTED
     links[corpus.text_starts[corpus.text_starts < len(links)]] = _UNLINKED
     return links
+
+
+def _has_reservation(vocabulary: Vocabulary, corpus: Corpus) -> BoolArray:
+    """Find happy reviewers' mild complaints, whose context makes them look like praise."""
+    wording, number = corpus.wording, vocabulary.numbers.get
+    pairs = np.array([[number(word, -1) for word in p.split()] for p in RESERVATIONS.split(",")])
+    seconds = np.flatnonzero(np.isin(wording[1:-1], pairs[:, 1], kind="table")) + 1
+    found = np.isin(wording[seconds - 1] * _SPAN + wording[seconds], pairs @ [_SPAN, 1])
+    seconds = seconds[found & (wording[seconds + 1] != number("of"))]  # "a bit of" is an amount
+    reserved = np.zeros(len(corpus.clause_spans), np.bool_)
+    reserved[np.searchsorted(corpus.wording_starts, seconds, side="right") - 1] = True
+    return reserved
 
 
 def _logistic_regression(columns: Float32Array, labels: BoolArray) -> Float64Array:

@@ -46,6 +46,10 @@ _ROLES = {
     for word in words.split()
 }
 CONCESSIONS = frozenset({"although", "though", "while", "despite"})
+RESERVATIONS = """a bit, a little, a tad, was too, is too, were too, are too, could be, could use,
+    could have, should have, been nice, i wish, only complaint, only drawback, only downside,
+    only negative, only problem, only issue, only gripe, only criticism"""
+"""Pairs of words that bring in a mild complaint."""
 _CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m")
 
 

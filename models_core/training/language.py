@@ -61,7 +61,7 @@ def learn_language(study: Study, previous: Sequence[Aspect]) -> Language:
     if not study.settings.seeds:
         aspects = [aspect._replace(discovered=bool(aspect.seed_words)) for aspect in aspects]
     chained = study.settings.uses("context")
-    topics = topics_of(frozen, joint.anchors.aspect_of_word, len(aspects), chained=chained)
+    topics = topics_of(frozen, joint.anchors.telling_seeds(), len(aspects), chained=chained)
     passages = Passages(study.corpus, topics.memberships(study.corpus), impact, polarity)
     return Language(
         tuple(aspects),
