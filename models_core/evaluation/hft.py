@@ -36,7 +36,10 @@ class TopicCounts(NamedTuple):
 
 
 def fit_hft(lesson: Lesson, factors: int) -> Fit:
-    """Alternate between topics and ratings, and tune the weights halfway."""
+    """Alternate between topics and ratings, and tune the weights halfway.
+
+    Ratings come from the round that is best on validation, and words from the last.
+    """
     seen, (vocabulary, corpus) = lesson.seen, lesson.text
     rng = np.random.default_rng(lesson.seed)
     model = Factorisation.start(seen, factors, rng)
@@ -59,19 +62,20 @@ def fit_hft(lesson: Lesson, factors: int) -> Fit:
             lambda trial: lesson.error(trial.rate),
         )
 
-    weights = _FIRST_WEIGHTS
+    weights, best = _FIRST_WEIGHTS, model
     for done in range(lesson.rounds):
         counts = expect_topics(documents, _mixtures(model), topics)
         topics = _normalised(counts.by_word + _WORD_PRIOR)
         if done == lesson.rounds // 2:
             weights, model = tuned_from(model)
         model = improved(model, weights, sweeps=2)
+        best = min(best, model, key=lambda each: lesson.error(each.rate))
 
     def likelihoods(pairs: Pairs, corpus: Corpus) -> dict[str, Float32Array]:
         items = pairs.items.repeat(np.diff(corpus.token_starts))
         return {"blind": np.log(np.vecdot(_mixtures(model)[items], topics[corpus.words]))}  # Eq. 16
 
-    return Fit(model.rate, weights, likelihoods)
+    return Fit(best.rate, weights, likelihoods)
 
 
 def text_pull(item_factors: Float32Array, drawn: Float32Array, weight: float) -> Pull:

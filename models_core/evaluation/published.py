@@ -1,6 +1,7 @@
 """JMARS as published, with the weights that the paper tunes on its development set tuned too."""
 
 from copy import deepcopy
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,10 @@ _STEPS, _TRIAL_STEPS = 2, 4  # Newton steps, where the paper takes ten along the
 
 
 def fit_published(lesson: Lesson, factors: int, aspects: int) -> Fit:
-    """Run Gibbs EM with no seed words (section 4.3), and tune the weights halfway."""
+    """Run Gibbs EM with no seed words (section 4.3), and tune the weights halfway.
+
+    Ratings come from the round that is best on validation, and words from the last.
+    """
     seen, (vocabulary, corpus) = lesson.seen, lesson.text
     rng = np.random.default_rng(lesson.seed)
     link = published_link(lesson.standard, lesson.scale)
@@ -37,25 +41,27 @@ def fit_published(lesson: Lesson, factors: int, aspects: int) -> Fit:
     )
     # Without its text the model is PMF with biases, whose weights are quick to tune.
     weights = {"ratings": PRECISION / 2} | fit_pmf(lesson, factors, biased=True).tuned
+    best, error = deepcopy(joint.rater), partial(_error, lesson)
     for done in range(lesson.rounds):
         lesson.report(done / lesson.rounds)
         if done == lesson.rounds // 2:
             weights, joint.rater = _tune(lesson, joint, weights)
         joint.evidence = _weigh(joint.rater, joint.evidence, weights)
         joint.run_round(_STEPS)
-    parameters = joint.rater.parameters
+        if error(joint.rater) < error(best):  # the M_a keep growing, which loosens v's prior
+            best = deepcopy(joint.rater)
 
     def likelihoods(pairs: Pairs, held_out: Corpus) -> dict[str, Float32Array]:
         language = joint.language()
         item_words = count_item_words(language, corpus, seen.items, joint.outcomes)
-        expected = expectations(rate(parameters, *pairs), link)
+        expected = expectations(rate(joint.rater.parameters, *pairs), link)
         words = word_likelihoods(language, item_words, held_out, pairs.items, expected)
         return {
             "own_switch": words.with_own_switch(language.switch, rng),
             "blind": words.with_switch(kind_shares(language, joint.outcomes)),
         }
 
-    return Fit(lambda pairs: rate(parameters, *pairs).overall, weights, likelihoods)
+    return Fit(lambda pairs: rate(best.parameters, *pairs).overall, weights, likelihoods)
 
 
 def _tune(lesson: Lesson, joint: GibbsEM, start: Weights) -> tuple[dict[str, float], Rater]:
@@ -69,10 +75,11 @@ def _tune(lesson: Lesson, joint: GibbsEM, start: Weights) -> tuple[dict[str, flo
         improve(rater, _weigh(rater, joint.evidence, weights), users, items, _TRIAL_STEPS)
         return rater
 
-    def error(rater: Rater) -> float:
-        return lesson.error(lambda pairs: rate(rater.parameters, *pairs).overall)
+    return tune(start, fit, partial(_error, lesson))
 
-    return tune(start, fit, error)
+
+def _error(lesson: Lesson, rater: Rater) -> float:
+    return lesson.error(lambda pairs: rate(rater.parameters, *pairs).overall)
 
 
 def _weigh(rater: Rater, evidence: Evidence, weights: Weights) -> Evidence:
