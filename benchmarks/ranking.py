@@ -128,10 +128,8 @@ def time_lists(model: Model, reviews: Reviews) -> None:
     allowed = np.ones(count, np.bool_)
     rows = rng.integers(len(reviews), size=CALLS)
     named = np.flatnonzero(np.diff(model.ranker.grades.starts))
-    users = [
-        model.average_user._replace(history=model.ranker.history(number))
-        for number in rng.choice(named, CALLS).tolist()
-    ]
+    histories = filter(None, map(model.ranker.history, rng.choice(named, CALLS).tolist()))
+    users = [model.average_user._replace(history=history) for history in histories]
     many = rng.permutation(count)[:BUSY_USER].astype(np.int32)
     busy = users[0].history._replace(items=many, grades=rng.random(len(many), np.float32))
     queries = [" ".join(reviews.texts[row].split()[:3]) for row in rows]

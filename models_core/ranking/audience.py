@@ -9,6 +9,7 @@ from models_core.ranking.links import Links, best, links_of
 from models_core.ranking.matrices import (
     Sparse,
     by_row,
+    counts_of,
     directions_of,
     leading_directions,
     product,
@@ -35,8 +36,8 @@ def reviewed_matrix(users: Int32Array, items: Int32Array, item_count: int) -> Sp
 
 def audience_vectors(reviewed: Sparse, seed: int) -> Float32Array:
     """Return vectors that point the same way for items that the same kind of people review."""
-    activity, popularity = (reviewed.sum(axis=axis) + 1 for axis in (1, 0))
-    damped = (by_row(reviewed, activity) * popularity[reviewed.indices]) ** -_DAMPING
+    activity, popularity = counts_of(reviewed)
+    damped = (by_row(reviewed, activity + 1) * (popularity + 1)[reviewed.indices]) ** -_DAMPING
     vectors, values = leading_directions(with_values(reviewed, damped), AUDIENCE, seed)
     return directions_of(vectors * values**_SPECTRUM)
 
@@ -47,25 +48,24 @@ def fit_companions(reviewed: Sparse, texts: Float32Array) -> Float32Array:
     It regresses the ties between items on both their texts, so guitars lead to strings and picks
     even where no reviewer ties this guitar to any.
     """
-    activity, popularity = reviewed.sum(axis=1), reviewed.sum(axis=0) + _DOUBT
-    votes = by_row(reviewed, activity**-_DAMPING) / np.sqrt(popularity[reviewed.indices])
+    activity, popularity = counts_of(reviewed)
+    votes = by_row(reviewed, activity**-_DAMPING) / np.sqrt(popularity + _DOUBT)[reviewed.indices]
     ties = with_values(reviewed, votes)
     own = with_values(reviewed, votes**2).sum(axis=0)[:, None] * texts  # none is its own companion
-    together = texts.T @ (product(ties.T, product(ties, texts)) - own)
+    together = texts.T @ (ties.T @ product(ties, texts) - own)
     spread = texts.T @ texts
-    whitening = np.linalg.inv(
-        spread + (_RIDGE * spread.diagonal().mean() + 1) * np.eye(len(spread))
-    )
+    penalty = 1 + _RIDGE * spread.diagonal().mean()
+    whitening = np.linalg.inv(spread + penalty * np.eye(len(spread)))
     return np.asarray(whitening @ together @ whitening, np.float32)
 
 
 def find_neighbours(reviewed: Sparse, seed: int) -> Links:
     """Link each item to those that its reviewers most often review too."""
     by_user = _thinned(reviewed, seed)
-    activity = np.diff(by_user.indptr)
-    votes = with_values(by_user, by_row(by_user, activity ** (-2 * _DAMPING)))
+    activity, reviewers = counts_of(by_user)
+    votes = with_values(by_user, by_row(by_user, activity) ** (-2 * _DAMPING))
     by_item = links_of(votes.T.tocsr())
-    popularity = (np.diff(by_item.starts) + _DOUBT).astype(np.float32)
+    popularity = (reviewers + _DOUBT).astype(np.float32)
     work = starts_of(activity[by_item.targets])[by_item.starts]
     shards = in_parallel(
         lambda shard: _neighbours(by_item, links_of(votes), popularity**-_DAMPING, *shard),
@@ -75,7 +75,7 @@ def find_neighbours(reviewed: Sparse, seed: int) -> Links:
     weights /= np.sqrt(popularity)[:, None]
     found = weights > 0
     if found.any():  # so that one default weight suits a sparse site and a dense one
-        weights /= np.average(weights[:, 0], weights=np.diff(by_item.starts))
+        weights /= np.average(weights[:, 0], weights=reviewers)
     return Links(starts_of(found.sum(axis=1)), targets[found], weights[found])
 
 

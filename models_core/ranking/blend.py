@@ -72,7 +72,7 @@ def fit_blend(lessons: Sequence[Lesson]) -> Blend:
     usual = (np.stack(USUAL_BLEND) * spreads).ravel()
 
     def unscaled(point: Float64Array) -> Float32Array:
-        return (point.reshape(2, -1) / spreads).astype(np.float32)
+        return np.asarray(point.reshape(2, -1) / spreads, np.float32)
 
     def loss(point: Float64Array) -> tuple[float, Float64Array]:
         scores = (shares * (unscaled(point) @ signals.T)).sum(axis=0)

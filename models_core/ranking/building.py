@@ -23,7 +23,7 @@ from models_core.ranking.matrices import Sparse, directions_of, membership
 from models_core.ranking.probing import Habits
 from models_core.ranking.profiles import Profiles
 from models_core.ranking.ranker import Ranker
-from models_core.ranking.shelf import AUDIENCE, Merits, item_values, stock_shelf
+from models_core.ranking.shelf import AUDIENCE, SLOTS, Merits, item_values, stock_shelf
 from models_core.ranking.signals import Signal
 from models_core.reviews import UNKNOWN, Listing, Scale
 from models_core.text.corpus import Vocabulary
@@ -76,17 +76,16 @@ class Builder:
 
         profiles = self._profiles.project(membership(visits.items, item_count) @ visits.bags)
         usual_text = directions_of(reviews @ profiles)
+        # Only the directions are needed from here on: the shelf holds the items.
         space = TextSpace(self._profiles._replace(items=profiles[:0].copy()), usual_text)
         likeness = np.hstack([audience_vectors(reviewed, self._seed), space.vectors(profiles)])
         read_listings = partial(space.read_listings, self._vocabulary, self._catalogue)
         fill_gaps(likeness, self._slots, self._labels, likeness.__getitem__, read_listings)
 
-        slots = self._slots
-        uses = np.bincount(slots.ravel(), reviews.repeat(slots.shape[1]), len(self._labels.names))
         habits = Habits(
             find_neighbours(reviewed, self._seed),
             fit_companions(reviewed, likeness[:, AUDIENCE:]),
-            label_shares=((uses + 1) / (len(visits.items) + 1)).astype(np.float32),
+            self._label_shares(reviews),
         )
         index = build_index(visits.items, item_count, visits.bags, self._labels)
         order, starts = visits.by_user()
@@ -95,7 +94,7 @@ class Builder:
         return Ranker(
             self._scale,
             USUAL_BLEND,
-            stock_shelf(item_values(likeness, counts, merits), slots),
+            stock_shelf(item_values(likeness, counts, merits), self._slots),
             space,
             index,
             habits,
@@ -103,3 +102,7 @@ class Builder:
             grades=Links(starts, visits.items[order], grades[order]),
             words=index.of_users(pleased, len(starts) - 1, visits.bags),
         )
+
+    def _label_shares(self, reviews: Float32Array) -> Float32Array:
+        uses = np.bincount(self._slots.ravel(), reviews.repeat(SLOTS), len(self._labels.names))
+        return np.asarray((uses + 1) / (reviews.sum() + 1), np.float32)

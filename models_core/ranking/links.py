@@ -1,6 +1,6 @@
 """Short weighted lists, one for each item, word or user, and how to pick the best of anything."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,6 +15,11 @@ class Weighted(NamedTuple):
 
     targets: Int32Array
     weights: Float32Array
+
+    def joined(self, other: Self) -> Self:
+        """Return this list and then the other."""
+        targets = np.append(self.targets, other.targets)
+        return type(self)(targets, np.append(self.weights, other.weights))
 
 
 class Links(NamedTuple):

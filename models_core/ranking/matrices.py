@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from models_core.arrays import Float32Array, Int32Array
+from models_core.arrays import Float32Array, Int32Array, Int64Array
 from models_core.compiled import even_shards, in_parallel
 
 if TYPE_CHECKING:
@@ -37,6 +37,12 @@ def with_values(matrix: Sparse, values: np.ndarray) -> Sparse:
     """Return a matrix with other values in the same places."""
     parts = values.astype(np.float32, copy=False), matrix.indices, matrix.indptr
     return csr_array(parts, shape=matrix.shape)
+
+
+def counts_of(matrix: Sparse) -> tuple[Int64Array, Int64Array]:
+    """Return how many entries each row holds, and each column."""
+    columns = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return np.diff(matrix.indptr).astype(np.int64), columns
 
 
 def by_row(matrix: Sparse, values: np.ndarray) -> np.ndarray:
@@ -69,7 +75,7 @@ def leading_directions(matrix: Sparse, count: int, seed: int) -> tuple[Float32Ar
         return np.asarray(block.T @ (block @ basis), np.float32)
 
     for _ in range(_POWER_STEPS):
-        stretched = np.sum(in_parallel(there_and_back, blocks), axis=0, dtype=np.float64)
+        stretched = np.add.reduce(in_parallel(there_and_back, blocks), dtype=np.float64)
         squares, turns = np.linalg.eigh(stretched.T @ stretched)
         squares = np.where(squares > _NULL * squares[-1], squares, 0)[::-1]
         scales = (squares > 0) / np.sqrt(squares + (squares == 0))

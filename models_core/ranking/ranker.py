@@ -106,7 +106,7 @@ class Ranker:
         return History(
             np.append(base.items[kept], items),
             np.append(base.grades[kept], grades),
-            Weighted(*map(np.append, base.words, words)),
+            base.words.joined(words),
             base.text if text is None else text,
         )
 
@@ -135,15 +135,21 @@ class Ranker:
     def put_item(self, number: int, state: ItemState | None) -> None:
         """Use this state for the item from now on. None forgets the item."""
         shelf = self.shelf
-        row = state[:2] if state else (np.zeros_like(shelf.steps), np.zeros(SLOTS, np.uint32))
-        self._overlay.shelf = shelf.with_item(number, *row)
+        # The trained shelf stays as it is, so that reading an item never depends on earlier puts.
+        if shelf is self.trained or number >= len(shelf.codes):
+            shelf = shelf.extended(number + 1)
+        if state is None:
+            shelf.write(number, np.zeros_like(shelf.steps), np.zeros(SLOTS, np.uint32))
+        else:
+            shelf.write(number, state.values, state.labels)
+        self._overlay.shelf = shelf
         self.index.put(number, state.terms if state else None)
 
     def _audience(self, number: int, others: Sequence[Int32Array]) -> Float32Array:
         """Keep what training found. A new item takes after what else its reviewers reviewed."""
         if len(self.habits.neighbours.row(number).targets):
             return self.trained.likeness(np.array([number], np.int32))[:, :AUDIENCE]
-        total = np.zeros((1, AUDIENCE), np.float32)
-        for items in others[-_MOST_REVIEWERS:]:
+        total, newest = np.zeros((1, AUDIENCE), np.float32), others[-_MOST_REVIEWERS:]
+        for items in newest:
             total += directions_of(self.trained.likeness(items)[:, :AUDIENCE].sum(axis=0))
-        return total / np.float32(max(len(others[-_MOST_REVIEWERS:]), 1))
+        return total / np.float32(max(len(newest), 1))

@@ -48,19 +48,19 @@ class Shelf(NamedTuple):
         """Decode the audience and text vectors of some items."""
         return self.codes[items, :TEXT] * self.steps[:TEXT]
 
-    def with_item(self, item: int, values: Float32Array, labels: UInt32Array) -> Self:
-        """Write a row: in place if there is room, and otherwise into a longer copy."""
-        shelf = self
-        if item >= len(self.codes):
-            spare = item + 1 - len(self.codes) + item // 16  # so that growing takes linear time
-            codes, slots, scales = (
-                np.concatenate([table, np.zeros((spare, *table.shape[1:]), table.dtype)])
-                for table in (self.codes, self.labels, self.label_scales)
-            )
-            shelf = self._replace(codes=codes, labels=slots, label_scales=scales)
-        shelf.codes[item] = _encode(values, self.steps)
-        shelf.labels[item], shelf.label_scales[item] = labels, _label_scales(labels)
-        return shelf
+    def extended(self, count: int) -> Self:
+        """Return a copy with room for at least so many items. Nothing is known of the new ones."""
+        spare = max(count - len(self.codes), 0) + count // 32  # so that growing takes linear time
+        return self._replace(
+            codes=np.pad(self.codes, [(0, spare), (0, 0)]),
+            labels=np.pad(self.labels, [(0, spare), (0, 0)]),
+            label_scales=np.pad(self.label_scales, (0, spare)),
+        )
+
+    def write(self, item: int, values: Float32Array, labels: UInt32Array) -> None:
+        """Replace a row."""
+        self.codes[item] = _encode(values, self.steps)
+        self.labels[item], self.label_scales[item] = labels, _label_scales(labels)
 
 
 def item_values(likeness: Float32Array, counts: Float32Array, merits: Merits) -> Float32Array:

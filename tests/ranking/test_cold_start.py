@@ -92,6 +92,17 @@ def test_folding_a_trained_item_in_again_keeps_its_neighbours(changing):
     assert set(map(region, items_of(similar_items(changing, 40, everything(), 10)))) == {1}
 
 
+@pytest.mark.parametrize("number", [40, UNREVIEWED, NEW])
+def test_an_item_is_read_alike_whatever_was_folded_in_before(changing, number):
+    def read():
+        return pack(fold_in_item(changing, number, NOTHING, CATALOGUE[UNREVIEWED]).ranking)
+
+    first = read()
+    add(changing, CATALOGUE[90], [visit(0, 5, "An oasis.")], number=0)
+    changing.put_item(number, None)
+    assert read() == first
+
+
 def test_search_follows_an_items_current_listing_and_reviews(changing):
     def found(query):
         return items_of(search_items(changing, query, everything(NEW + 1), 10))
