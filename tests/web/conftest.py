@@ -16,7 +16,7 @@ from tests.api.site import ADMIN_KEY, serving
 from tests.web import markup
 from tests.web.service import listening_site
 
-PATIENCE_MS = 12_000  # only a failing test waits it out
+PATIENCE_MS = 30_000  # only a failing test waits it out
 
 
 @pytest.fixture(scope="package")

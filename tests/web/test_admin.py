@@ -69,6 +69,16 @@ def test_every_import_option_is_one_that_the_api_takes(empty, console):
         assert reply.value.ok
 
 
+def test_a_corrected_file_is_previewed_afresh(empty, console, tmp_path):
+    page, file = console(empty, "#/admin/import"), tmp_path / "reviews.csv"
+    for rating, counts in (("oops", ["1", "0", "0", "1"]), ("5", ["2", "0", "0", "0"])):
+        file.write_text(f"item_id,rating\na,4\nb,{rating}\n")
+        with page.expect_file_chooser() as chooser:
+            page.get_by_label("File", exact=True).click()
+        chooser.value.set_files(file)
+        expect(page.locator(".tallies dl").first.locator("dd")).to_have_text(counts)
+
+
 def test_a_training_shows_its_progress_across_a_reload_and_can_be_cancelled(site, console):
     page = console(site, "#/admin/models")
     button(page, "Train a model").click()

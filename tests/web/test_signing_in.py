@@ -68,6 +68,19 @@ def test_a_bad_address_says_what_is_wrong(shared, console):
         expect(page.locator("main")).to_contain_text(expected)
 
 
+def test_a_rate_limit_is_waited_out_and_a_proxys_error_is_named(shared, console):
+    page = console(shared)
+    settled(page)
+    page.route(
+        "**/v1/aspects", lambda r: r.fulfill(status=429, headers={"Retry-After": "0"}), times=2
+    )
+    go(page, "#/aspects")
+    expect(page.get_by_role("heading", name="acting")).to_be_visible()
+    page.route("**/v1/aspects", lambda r: r.fulfill(status=502, body="<h1>Bad Gateway</h1>"))
+    go(page, "#/")
+    expect(page.get_by_role("alert")).to_contain_text("answered with status 502")
+
+
 def test_a_lost_connection_can_be_retried(shared, console):
     page = console(shared)
     settled(page)

@@ -57,7 +57,8 @@ export async function comparePage({ api, params, person, scale }) {
 /** @param {ExplainedAspect} own @param {ExplainedAspect} rival @param {Scale} scale */
 function standing(own, rival, scale) {
   const lead = Number(own.rating.toFixed(1)) - Number(rival.rating.toFixed(1)); // as they are shown
-  const ahead = own.mentions > 0 && lead > CLEAR_LEAD * (scale.max - scale.min);
+  const ahead =
+    own.mentions > 0 && rival.mentions > 0 && lead > CLEAR_LEAD * (scale.max - scale.min);
   return [
     ratingBar(own.rating, scale),
     h(

@@ -21,9 +21,9 @@ export function moment(timestamp) {
   return new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** @param {Titled} item */
-export function titleOf(item) {
-  return item.title || item.item_id;
+/** The id stands in for a missing title. A bare number would not read as a name. @param {Titled} item */
+export function titleOf({ title, item_id }) {
+  return title || item_id.replace(/^\d+$/, "Item $&");
 }
 
 /**

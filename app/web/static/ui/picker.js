@@ -58,7 +58,7 @@ function picker(api, label, placeholder, onPick, find) {
     onkeydown: steer,
   });
   // A press on the popup must not blur the input, which would close it before the click.
-  const popup = h("div", { id, class: "popup", onmousedown: (event) => event.preventDefault() });
+  const popup = h("div", { class: "popup", onmousedown: (event) => event.preventDefault() });
   /** @type {Region | undefined} */
   let suggestions;
 
@@ -79,8 +79,8 @@ function picker(api, label, placeholder, onPick, find) {
   /** @param {Client} api */
   async function suggest(api) {
     const found = await find(api, input.value);
-    if (!found.length) return h("p", { class: "hint", role: "status" }, "Nothing matches.");
-    return h("ul", { role: "listbox", "aria-label": label }, found.map(option));
+    if (!found.length) return h("p", { id, class: "hint", role: "status" }, "Nothing matches.");
+    return h("ul", { id, role: "listbox", "aria-label": label }, found.map(option));
   }
 
   /** @param {Choice} choice @param {number} place */
@@ -97,7 +97,8 @@ function picker(api, label, placeholder, onPick, find) {
   /** @param {HTMLElement | undefined} chosen */
   function highlight(chosen) {
     for (const each of popup.querySelectorAll("li")) each.ariaSelected = String(each === chosen);
-    input.setAttribute("aria-activedescendant", chosen?.id ?? "");
+    if (chosen) input.setAttribute("aria-activedescendant", chosen.id);
+    else input.removeAttribute("aria-activedescendant");
     chosen?.scrollIntoView({ block: "nearest" });
   }
 

@@ -22,7 +22,8 @@ const FORMATS =
 
 /** @param {Visit} visit */
 export function importPage({ api, model }) {
-  const chooser = h("input", { type: "file", class: "drop", onchange: chosen });
+  const chooser = h("input", { type: "file", class: "drop", onclick: forget, onchange: chosen });
+  let lastName = "";
   const options = importOptions(preview);
   const totals = storeTotals(api);
   /** @type {number | undefined} the job of the import that the user has confirmed */
@@ -31,8 +32,16 @@ export function importPage({ api, model }) {
     jobId ? follow(api, jobId, show) : dryRun(api, show),
   );
 
+  /** A browser reports no change when the same file is chosen again, though it was corrected. */
+  function forget() {
+    chooser.value = "";
+    preview();
+  }
+
   function chosen() {
-    options.reset();
+    const name = chooser.files?.[0]?.name ?? "";
+    if (name !== lastName) options.reset();
+    lastName = name;
     preview();
   }
 

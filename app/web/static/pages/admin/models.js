@@ -120,15 +120,6 @@ function contest({ name, baseline, better, ...keys }, figures) {
       h("h4", {}, name),
       hint("Not measured: too few reviews."),
     );
-  const gain = (better * (ours - theirs)) / theirs;
-  const [tone, word] = gain < 0 ? ["bad", "worse"] : ["good", "better"];
-  const margin =
-    Number.isFinite(gain) &&
-    h(
-      "span",
-      { class: `tag ${tone}` },
-      `${fixed(100 * Math.abs(gain), Math.abs(gain) < 0.1 ? 1 : 0)}% ${word}`,
-    );
   /** @param {string} label @param {number} value */
   const bar = (label, value) =>
     h(
@@ -141,8 +132,17 @@ function contest({ name, baseline, better, ...keys }, figures) {
   return h(
     "div",
     { class: "contest" },
-    h("h4", {}, name, margin),
+    h("h4", {}, name, margin(better * (ours - theirs), theirs, figures[`${keys.ours}_gap_error`])),
     bar("This model", ours),
     bar(baseline, theirs),
   );
+}
+
+/** A lead within its standard error is no lead. @param {number} lead @param {number} baseline */
+function margin(lead, baseline, standardError = 0) {
+  if (Math.abs(lead) <= standardError) return h("span", { class: "tag" }, "level");
+  const [tone, word] = lead < 0 ? ["bad", "worse"] : ["good", "better"];
+  const percent = (100 * Math.abs(lead)) / baseline;
+  const amount = baseline ? `${fixed(percent, percent < 10 ? 1 : 0)}% ` : "";
+  return h("span", { class: `tag ${tone}` }, amount + word);
 }

@@ -22,7 +22,7 @@ export async function aspectsPage(visit) {
   /** @param {object} changes */
   async function save(changes) {
     await api.put("admin/aspects", changes);
-    await list.refresh();
+    list.refresh();
   }
 
   /** @param {Client} api */

@@ -15,7 +15,8 @@ export function card(item, person, scale, rate) {
   const chief = byWeight(aspects)
     .filter(({ mentions }) => mentions)
     .slice(0, SHOWN_ASPECTS);
-  const [quote] = chief.toSorted((a, b) => b.rating - a.rating).flatMap(({ quotes }) => quotes);
+  const typical = chief.flatMap(({ quotes }) => quotes.slice(0, 1));
+  const quote = typical.find(({ sentiment }) => sentiment > 0) ?? typical.at(0);
   const bars = chief.map((aspect) =>
     h(
       "li",

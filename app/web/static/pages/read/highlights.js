@@ -3,6 +3,7 @@
 /** @import {Analysis, Opinion, Word} from "../../api/types.js" */
 /** @import {Content} from "../../ui/dom.js" */
 import { h } from "../../ui/dom.js";
+import { OTHER } from "../../ui/ratings.js";
 
 const LEGEND = {
   praise: "praise",
@@ -58,7 +59,7 @@ export function highlighted(text, { words, opinions }) {
 function label(opinion) {
   const { aspect, sentiment } = opinion;
   const spoken = `${toneOf(opinion)}: ${aspect}`;
-  const drawn = `${sentiment < 0 ? "−" : "+"} ${aspect}`;
+  const drawn = (sentiment < 0 ? "−" : "+") + (aspect === OTHER ? "" : ` ${aspect}`);
   return h("span", { class: "opinion", role: "img", "aria-label": spoken, "data-label": drawn });
 }
 

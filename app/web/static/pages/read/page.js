@@ -15,6 +15,7 @@ import { hint, pageHeader, panel } from "../../ui/structure.js";
 import { highlighted, legend } from "./highlights.js";
 
 const EXAMPLES = 100;
+const EXAMPLE_LENGTH = 500; // enough to hold several opinions, and to take in at a glance
 
 /** @param {Visit} visit */
 export async function readPage({ api, model, params, scale, amend }) {
@@ -37,12 +38,11 @@ export async function readPage({ api, model, params, scale, amend }) {
   async function takeExample() {
     /** @type {{reviews: Review[]}} */
     const { reviews } = await api.get("reviews", { limit: EXAMPLES });
-    const written = reviews.filter(({ text }) => text);
+    const misfit = (/** @type {Review} */ { text }) => Math.abs(text.length - EXAMPLE_LENGTH);
+    const written = reviews.filter(({ text }) => text).sort((a, b) => misfit(a) - misfit(b));
     if (!written.length) throw new Problem("not-found", "None of the newest reviews has any text.");
-    stored =
-      written[
-        (written.findIndex((each) => each.review_id === stored?.review_id) + 1) % written.length
-      ];
+    const shown = written.findIndex(({ review_id }) => review_id === stored?.review_id);
+    stored = written[(shown + 1) % written.length];
     input.value = wordsOf(stored);
     amend(`#/read${search({ review: stored.review_id })}`);
     await reading.refresh();
