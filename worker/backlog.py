@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from app.store.folded import Subject
 
-MANY = 200
-"""More subjects than this at once come from a bulk write, and give way to single reviews."""
+MANY = 40
+"""More subjects than this at once (a bulk write, or a swap of model) give way to new reviews."""
 
 
 class Backlog:

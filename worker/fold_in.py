@@ -48,7 +48,13 @@ def run(attempt: Attempt) -> dict[str, int]:
                     return {"folded": done}
                 states = folder.fold_awhile(connection, backlog)
             with attempt.write() as connection:
-                folded.save_states(connection, active.version, states, backlog.done_through)
+                folded.save_states(
+                    connection,
+                    active.version,
+                    states,
+                    covers=backlog.position,
+                    through=backlog.done_through,
+                )
             done += len(states)
             attempt.report("folding in", done / max(done + len(backlog), 1))
     return {"folded": done}
@@ -69,8 +75,10 @@ class Folder:
         self._follow(connection)
         states: States = {}
         deadline = time.monotonic() + ROUND_SECONDS
-        while backlog and time.monotonic() < deadline:
+        while backlog:
             self._fold(connection, backlog.first, backlog, states)
+            if time.monotonic() > deadline:
+                break
         return states
 
     def _follow(self, connection: Connection) -> None:

@@ -10,6 +10,7 @@ from app.serving.cursors import cut_page, last_number
 from app.serving.requests import Id, Paging
 from app.serving.view import View
 from app.store.browsing import ReviewRow, list_reviews, read_rows
+from app.store.folded import coverage
 
 
 class ReviewFilters(Paging):
@@ -71,7 +72,7 @@ def stored_reviews(connection: Connection, view: View, filters: ReviewFilters) -
         item_id=filters.item_id,
     )
     page, cursor = cut_page("reviews", rows, filters.limit, lambda row: row.number)
-    reviews = [StoredReview(**_fields(view, row)) for row in page]
+    reviews = [StoredReview(**fields) for fields in _described(connection, view, page)]
     return StoredReviews(reviews, cursor, view.loaded_version)
 
 
@@ -87,13 +88,23 @@ def anomalies(connection: Connection, view: View, paging: Paging) -> Anomalies:
         rows = read_rows(connection, [number for number, _ in texts.values()])
         standing += [(rank, rows[text]) for rank, text in texts.items() if text in rows]
     page, cursor = cut_page(list_name, standing, paging.limit, lambda each: each[0])
+    described = _described(connection, view, [row for _, row in page])
     shown = [
-        Anomaly(**_fields(view, row), implied_rating=float(found.implied_ratings[rank]))
-        for rank, row in page
+        Anomaly(**fields, implied_rating=float(found.implied_ratings[rank]))
+        for (rank, _), fields in zip(page, described, strict=True)
     ]
     return Anomalies(shown, cursor, view.version)
 
 
-def _fields(view: View, row: ReviewRow) -> dict[str, Any]:
-    folded_through = view.loaded.folded_through if view.loaded else 0
-    return row.review._asdict() | {"folded_in": row.position <= folded_through}
+def _described(connection: Connection, view: View, rows: list[ReviewRow]) -> list[dict[str, Any]]:
+    """Return the fields of `StoredReview`. A review may have been folded in ahead of a backlog."""
+    through, covers = 0, {}
+    if live := view.loaded:
+        through = live.folded_through
+        if later := {subject for row in rows if row.position > through for subject in row.subjects}:
+            covers = coverage(connection, live.stored.version, later, known_by=live.position)
+
+    def folded_in(row: ReviewRow) -> bool:
+        return all(row.position <= max(through, covers.get(each, 0)) for each in row.subjects)
+
+    return [row.review._asdict() | {"folded_in": folded_in(row)} for row in rows]

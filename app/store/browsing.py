@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from app.ingest.records import Review
 from app.store.corpus import MODELLED_TEXT
+from app.store.folded import Subject
 from app.store.tables import items, reviews, users
 from app.store.writes import REVIEWS
 
@@ -15,7 +16,9 @@ Revision = tuple[int, int]
 
 _NUMBERED = reviews.c.number.in_(sa.bindparam("numbers", expanding=True))
 _TEXTS = sa.select(reviews.c.number, reviews.c.revision, MODELLED_TEXT).where(_NUMBERED)
-_ROWS = REVIEWS.add_columns(*reviews.c["number", "revision", "position"])
+_ROWS = REVIEWS.add_columns(
+    *reviews.c["number", "revision", "position", "user_number", "item_number"]
+)
 
 
 class ReviewRow(NamedTuple):
@@ -25,6 +28,14 @@ class ReviewRow(NamedTuple):
     number: int
     revision: int
     position: int
+    user_number: int | None
+    item_number: int
+
+    @property
+    def subjects(self) -> list[Subject]:
+        """Its item, and its user unless it is anonymous."""
+        user = [] if self.user_number is None else [Subject("user", self.user_number)]
+        return [Subject("item", self.item_number), *user]
 
 
 class UserRow(NamedTuple):

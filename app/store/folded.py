@@ -1,6 +1,6 @@
 """Users and items as they were folded into a model version since its training."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -29,17 +29,19 @@ class Subject(NamedTuple):
 
 
 def touched_since(connection: sa.Connection, position: int) -> list[Subject]:
-    """Return the users, then the items, whose reviews or listing changed after a position."""
-    touched: list[Subject] = []
+    """Return those whose reviews or listing changed after a position, the latest first."""
+    columns = ("position", "user_number", "item_number")
+    logged = sa.select(*changes.c[columns]).where(
+        changes.c.position > position, changes.c.kind.in_(DATA_KINDS)
+    )
+    written = sa.select(*reviews.c[columns]).where(reviews.c.position > position)
+    rows = sa.union_all(logged, written).subquery()  # the log does not list a bulk write's reviews
+    latest: dict[Subject, int] = {}
     for kind in _TABLES:
-        column = f"{kind}_number"
-        logged = sa.select(changes.c[column]).where(
-            changes.c.position > position, changes.c.kind.in_(DATA_KINDS)
-        )
-        in_bulk = sa.select(reviews.c[column]).where(reviews.c.position > position)
-        numbers = set(connection.scalars(sa.union_all(logged, in_bulk))) - {None}
-        touched += [Subject(kind, number) for number in sorted(numbers)]
-    return touched
+        number = rows.c[f"{kind}_number"]
+        found = connection.execute(sa.select(number, sa.func.max(rows.c.position)).group_by(number))
+        latest |= {Subject(kind, each): last for each, last in found if each is not None}
+    return sorted(latest, key=lambda subject: -latest[subject])
 
 
 def read_listing(connection: sa.Connection, item: int) -> Listing | None:
@@ -65,10 +67,31 @@ def states_since(
     yield from connection.execute(query.execution_options(yield_per=_STATES_AT_ONCE))
 
 
+def coverage(
+    connection: sa.Connection, version: int, subjects: Collection[Subject], known_by: int
+) -> dict[Subject, int]:
+    """Return the last change that each state takes in, of those announced by a position."""
+    query = sa.select(*folded.c["kind", "number", "covers"]).where(
+        folded.c.version == version,
+        folded.c.kind.in_(_TABLES),
+        among(connection, folded.c.number, {subject.number for subject in subjects}),
+        folded.c.position <= known_by,
+    )
+    return {Subject(kind, number): covers for kind, number, covers in connection.execute(query)}
+
+
 def save_states(
-    connection: sa.Connection, version: int, states: Mapping[Subject, bytes | None], through: int
+    connection: sa.Connection,
+    version: int,
+    states: Mapping[Subject, bytes | None],
+    *,
+    covers: int,
+    through: int,
 ) -> None:
-    """Store states and announce them. One whose owner was erased meanwhile is not kept."""
+    """Store states as of one position, and note that nothing up to another is waiting.
+
+    A state whose owner was erased meanwhile is not kept.
+    """
     this = models.update().where(models.c.version == version).values(folded_through=through)
     if not connection.execute(this).rowcount:  # the version has been pruned
         return
@@ -84,7 +107,7 @@ def save_states(
             folded.delete().filter_by(**place).where(among(connection, folded.c.number, new))
         )
         connection.execute(
-            folded.insert().values(**place, position=position),
+            folded.insert().values(**place, covers=covers, position=position),
             [
                 {"number": number, "state": new[number] if number in kept else None}
                 for number in new

@@ -154,6 +154,7 @@ folded = sa.Table(
     sa.Column("kind", sa.Text, primary_key=True),  # "user" or "item"
     sa.Column("number", sa.Integer, primary_key=True),
     sa.Column("state", sa.LargeBinary),  # null: the model must forget them
+    sa.Column("covers", Long, nullable=False),  # the last change that the state takes in
     sa.Column("position", Long, nullable=False),  # of the change that announced this state
     sa.Index("ix_folded_position", "version", "position"),
 )

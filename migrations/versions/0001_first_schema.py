@@ -102,6 +102,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("number", sa.Integer, nullable=False),
         sa.Column("state", sa.LargeBinary),
+        sa.Column("covers", LONG, nullable=False),
         sa.Column("position", LONG, nullable=False),
         sa.ForeignKeyConstraint(["version"], ["models.version"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("version", "kind", "number"),

@@ -5,11 +5,12 @@ import sqlalchemy as sa
 
 from app.ingest.records import Review
 from app.ingest.writing import post_reviews
-from app.store import tables
+from app.store import folded, tables
 from app.store.folded import Subject, save_states
 from tests.api.site import ITEM, USER, serving
 from tests.processes import eventually
 from worker import fold_in, train
+from worker.backlog import MANY
 
 PRAISE = "The music was wonderful and the soundtrack is superb."
 
@@ -154,6 +155,23 @@ def test_bulk_write_is_one_change_and_one_job(site):
     assert site.predicted("bulk-19", "new-2")["source"] == "user"
 
 
+def test_latest_review_is_folded_in_ahead_of_a_backlog_and_says_so(site, monkeypatch):
+    def look_then_save(connection, version, states, **positions):
+        site.replica.catch_up()
+        seen.append([site.get(f"reviews/{name}")["folded_in"] for name in ("bulk-0", "single")])
+        save_states(connection, version, states, **positions)
+
+    seen = []
+    bulk = [Review("film-002", 4, f"bulk-{n}", review_id=f"bulk-{n}") for n in range(MANY)]
+    post_reviews(site.database, bulk)
+    site.review(review_id="single", user_id=USER, item_id=ITEM, rating=3)
+    monkeypatch.setattr(fold_in, "ROUND_SECONDS", 0)
+    monkeypatch.setattr(folded, "save_states", look_then_save)
+    site.work()
+    assert seen[:3] == [[False, False], [False, False], [False, True]]
+    assert site.get("reviews/bulk-0")["folded_in"]
+
+
 def test_edited_or_deleted_review_is_no_longer_quoted(site):
     add_newcomers(site)
     site.work()
@@ -178,7 +196,7 @@ def test_state_of_a_user_who_was_erased_meanwhile_is_not_kept(site):
     number = site.replica.view.users.number(USER)
     site.delete(f"users/{USER}")
     with site.database.write() as connection:
-        save_states(connection, 2, {Subject("user", number): b"their profile"}, through=0)
+        save_states(connection, 2, {Subject("user", number): b"their profile"}, covers=0, through=0)
     assert states(site) == {("user", number, None)}
 
 
