@@ -13,6 +13,7 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
+from app.api.protocol import BoundedHead
 from app.errors import UnavailableError
 from app.logs import configure_logging
 from app.settings import Settings
@@ -50,6 +51,7 @@ def run_server(
         factory=True,
         lifespan="on",
         workers=workers,
+        http=BoundedHead,
         ws="none",
         log_config=None,
         log_level="warning",

@@ -1,5 +1,6 @@
-"""How much one request may ask. Each limit is far above real use; `GET /v1/model` lists them."""
+"""How much one request may ask. Each limit is far above real use; `GET /v1/model` lists most."""
 
+MAX_HEAD_BYTES = 64 * 1024
 MAX_BODY_BYTES = 2 * 1024**2
 MAX_WRITE_BYTES = 16 * 1024**2  # for the routes that need the `write` scope
 MAX_BATCH = 1_000  # reviews or items written, or a visitor's reviews

@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from app.serving.limits import MAX_HEAD_BYTES
 from tests.processes import JMARS, Process, environment
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -82,6 +83,20 @@ def test_serve_makes_a_private_key_once_and_says_where(tmp_path):
             assert get(f"{url}/v1/model", keys[-1]).json()["key_scope"] == "admin"
         assert keys[-1] not in process.log.read_text()
     assert keys[0] == keys[1]
+
+
+def test_endless_header_is_refused_but_large_bodies_are_not(tmp_path):
+    store = {"data_dir": tmp_path / "data", "admin_key": "a-key-for-this-test-0123456789"}
+    with started(tmp_path, "serve", until=r"Serving at (\S+:(\d+))", **store) as (_, found):
+        with httpx.Client(trust_env=False, timeout=300) as client:
+            client.headers["Authorization"] = f"Bearer {store['admin_key']}"
+            padded = b" " * 1_000_000 + b'{"reviews": []}'
+            assert all(
+                client.post(f"{found[1]}/v1/reviews", content=padded).is_success for _ in "ab"
+            )
+        with socket.create_connection(("127.0.0.1", int(found[2])), timeout=60) as connection:
+            connection.sendall(b"GET / HTTP/1.1\r\nX: ".ljust(MAX_HEAD_BYTES + 1, b"x"))
+            assert connection.recv(1000).startswith(b"HTTP/1.1 400")
 
 
 @pytest.mark.parametrize("command", ["serve", "demo"])
