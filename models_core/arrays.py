@@ -17,7 +17,7 @@ UInt32Array = NDArray[np.uint32]
 UInt64Array = NDArray[np.uint64]
 
 
-def starts_of(lengths: NDArray[np.integer]) -> Int64Array:
+def starts_of(lengths: NDArray[np.integer | np.bool_]) -> Int64Array:
     """Return where each run of the given length starts, and last where the final one ends."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
@@ -30,7 +30,8 @@ def ranks_within(sorted_keys: NDArray[np.integer]) -> Int64Array:
 
 def ranges(starts: Int64Array, lengths: Int64Array) -> Int64Array:
     """Return the numbers of several ranges, one range after another."""
-    return np.arange(lengths.sum()) + (starts - starts_of(lengths)[:-1]).repeat(lengths)
+    shifts: Int64Array = (starts - starts_of(lengths)[:-1]).repeat(lengths)
+    return shifts + np.arange(len(shifts))
 
 
 def sigmoid(log_odds: NDArray[Float]) -> NDArray[Float]:

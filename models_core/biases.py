@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models_core.arrays import Float32Array, Float64Array, Int32Array
+from models_core.arrays import Float32Array, Float64Array, Int32Array, Int64Array
 from models_core.observations import Observations
 
 _PENALTIES = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 10.0, 16.0, 32.0)
@@ -56,15 +56,19 @@ def fit_biases(seen: Observations, user_penalty: float, item_penalty: float) -> 
     item_counts = np.bincount(items, minlength=seen.items.max() + 1)
     user_shares, item_shares = 1 / (user_counts + user_penalty), 1 / (item_counts + item_penalty)
     user_shares[0] = 0
-    of_users = np.zeros(len(user_counts))
+    of_users: Float64Array = np.zeros(len(user_counts))
     for _ in range(_SWEEPS):
-        of_items = np.bincount(items, ratings - of_users[users], len(item_counts)) * item_shares
-        of_users = np.bincount(users, ratings - of_items[items], len(user_counts)) * user_shares
+        of_items = _shrunken_means(items, ratings - of_users[users], item_shares)
+        of_users = _shrunken_means(users, ratings - of_items[items], user_shares)
     errors = ratings - of_users[users] - of_items[items]
-    free = max(len(ratings) - user_counts @ user_shares - item_counts @ item_shares, 0)
+    free = max(float(len(ratings) - user_counts @ user_shares - item_counts @ item_shares), 0)
     noise = (errors @ errors + _NOISE_PRIOR_REVIEWS) / (free + _NOISE_PRIOR_REVIEWS)
     user_pulls, item_pulls = (
         shares / (1 - shares) for shares in (user_shares[users], item_shares[items])
     )
     left_out = np.mean((errors * (1 + user_pulls + item_pulls)) ** 2)
     return Biases(mean, of_users, of_items, user_penalty, float(noise), float(left_out))
+
+
+def _shrunken_means(rows: Int64Array, values: Float64Array, shares: Float64Array) -> Float64Array:
+    return np.asarray(np.bincount(rows, values, len(shares)) * shares, np.float64)

@@ -14,14 +14,13 @@ from models_core.aspects.passages import ABOUT, Passages
 from models_core.aspects.quotes import find_quotes
 from models_core.aspects.standing import Reviewed, mark_columns
 from models_core.jmars.chain import tally
-from models_core.jmars.fitting import fit_row
-from models_core.jmars.parameters import Side
 from models_core.jmars.traits import label_matrix
+from models_core.lanes import padded
 from models_core.model import Item, Model, User
 from models_core.observations import Observations, observe
 from models_core.prediction import interests, merits_of
-from models_core.predictor import Opinions, undertones
-from models_core.reviews import Listing, Reviews
+from models_core.predictor import Opinions
+from models_core.reviews import UNKNOWN, Listing, Reviews
 
 _MOST_CHARACTERS = 4_000_000  # of the newest reviews are read; older ones count by their stars
 _ASKED_SHARE = 0.8  # of a visitor's weight goes to what they ask for
@@ -72,46 +71,44 @@ def visitor(
 
 
 def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) -> Item:
-    """Fit an item to its listing and all its reviews, of which there may be none."""
+    """Fit an item to its listing and all its reviews, of which there may be none.
+
+    It stands in row 1 of small tables of its own, below the average item.
+    """
     predictor, reader = model.predictor, model.reader
     seen = observe(replace(reviews, items=np.zeros_like(reviews.items)), model.standard)
     passages, share_read = _read(model, reviews)
     outcomes = reader.draw(passages, seen.items)
     marks = mark_columns(reviews.marks, [a.id for a in model.learned_aspects], len(reviews))
     reviewed = Reviewed(passages, seen.ratings, seen.by_item(2), marks)
-    leads = reader.calibration.item_leads(reviewed) * model.settings.uses("offsets")
-    offsets = np.zeros((2, predictor.rater.parameters.offsets.shape[1]), np.float32)
-    if model.settings.uses("offsets"):
-        offsets[:, : leads.shape[1]] = reader.calibration.item_offsets(reviewed, leads)
+    leads, offsets = _standing(model, reviewed)
 
     bags = passages.corpus.bags(len(model.vocabulary))
     texts = predictor.describer.texts(model.ranker.space.profiles.project(reviewed.by_item @ bags))
-    company = predictor.company[predictor.item_rows(np.array([-1, number], np.int32))]
+    company = predictor.company[predictor.item_rows(np.array([UNKNOWN, number], np.int32))]
+    traits = predictor.describer.items(reviewed, texts, company, label_matrix([Listing(), listing]))
     opinions = _opinions(model, passages, seen, predictor.user_rows(reviews.users), outcomes)
-    labels = label_matrix([Listing(), listing])
-    traits = predictor.describer.items(opinions.links(), texts, company, labels)
-    rater = predictor.rater._replace(
-        parameters=predictor.rater.parameters._replace(offsets=offsets)
-    )
-    evidence = predictor.evidence(opinions, of_item=True)
-    row = fit_row(rater, evidence, rater.items.prior(traits), of_item=True)
+    row, parameters = predictor.fit_item(opinions, traits, offsets)
 
     specific = outcomes == reader.language.layout.item
     keywords = find_keywords(passages.corpus, seen.items, specific, reader.language, rows=2)
-    digests = digest(
-        reviewed, leads, keywords, find_quotes(passages, reviews, seen.items, seen.ratings)
-    )
+    quotes = find_quotes(passages, reviews, seen.items, seen.ratings)
+    digests = digest(reviewed, leads, keywords, quotes)
     digests.mentions[:] = np.rint(digests.mentions / share_read)
-    kept = np.flatnonzero(seen.fitted)
-    trained = predictor.rater.parameters
-    beside_average = Side(
-        *(np.stack([table[0], own]) for table, own in zip(trained.items, row[:2], strict=True))
-    )
-    merits = merits_of(trained._replace(items=beside_average, offsets=offsets))
+    kept, merits = np.flatnonzero(seen.fitted), merits_of(parameters)
     ranking = model.ranker.read_item(
         number, reviews.users[kept], bags[kept], listing, merits, model.vocabulary
     )
     return Item(row, offsets[1], texts[1], digests, ranking)
+
+
+def _standing(model: Model, reviewed: Reviewed) -> tuple[Float32Array, Float32Array]:
+    """Return the leads, and the offsets padded to whole vectors."""
+    calibration, used = model.reader.calibration, model.settings.uses("offsets")
+    leads = calibration.item_leads(reviewed)
+    offsets = np.zeros((len(leads), padded(leads.shape[1])), np.float32)
+    offsets[:, : leads.shape[1]] = calibration.item_offsets(reviewed, leads) * used
+    return leads * used, offsets
 
 
 def _read(model: Model, reviews: Reviews) -> tuple[Passages, float]:
@@ -135,5 +132,4 @@ def _opinions(
     else:
         tallies = passages.tallies()
     counted: Float32Array = seen.fitted.astype(np.float32)
-    warmth = undertones(passages, seen.ratings, model.predictor.usual_implied)
-    return Opinions(others, seen.ratings, counted, tallies, warmth)
+    return Opinions(others, seen.ratings, counted, tallies)

@@ -5,14 +5,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, Int64Array
-from models_core.aspects.impact import SILENCE
-from models_core.aspects.passages import Passages
+from models_core.jmars.describing import Describer
 from models_core.jmars.fitting import Rater, Row, fit_row
 from models_core.jmars.objective import Evidence, Link, Tallies
-from models_core.jmars.parameters import Ratings, Side, rate
-from models_core.jmars.traits import Describer, Links
-
-_UNDERTONE_UNIT = 6.0  # brings undertones to about the size of the other traits
+from models_core.jmars.parameters import Parameters, Ratings, Side, rate
+from models_core.jmars.traits import Traits
 
 
 class Opinions(NamedTuple):
@@ -22,18 +19,11 @@ class Opinions(NamedTuple):
     ratings: Float32Array  # standardised
     counted: Float32Array  # 0 for a rating that a newer one replaced, else 1
     tallies: Tallies
-    undertones: Float32Array
 
     def take(self, rows: Int64Array) -> "Opinions":
         """Return some of the reviews."""
         tallies = Tallies(*(counts[rows] for counts in self.tallies))
-        columns = self.others[rows], self.ratings[rows], self.counted[rows]
-        return Opinions(*columns, tallies, self.undertones[rows])
-
-    def links(self) -> Links:
-        """Return the counted reviews as those of row 1."""
-        kept = self.counted > 0
-        return Links(np.ones_like(self.others[kept]), self.others[kept], self.undertones[kept], 2)
+        return Opinions(self.others[rows], self.ratings[rows], self.counted[rows], tallies)
 
 
 class Predictor(NamedTuple):
@@ -43,7 +33,6 @@ class Predictor(NamedTuple):
     link: Link
     precision: float  # of a rating
     describer: Describer
-    usual_implied: Float32Array  # a polynomial from stars to the rating that their text implies
     texts: Float32Array  # of each item row
     company: Float32Array
 
@@ -74,12 +63,26 @@ class Predictor(NamedTuple):
 
     def fit_user(self, opinions: Opinions, base: Row | None = None) -> Row:
         """Fit someone to their reviews. What is already known of `base` serves as the prior."""
-        prior = self.rater.users.prior(self.describer.users(opinions.links(), self.texts))
+        own = np.outer(np.arange(2, dtype=np.float32), opinions.counted * (opinions.others > 0))
+        traits = self.describer.users(own @ self.texts[opinions.others], own.sum(axis=1))
+        prior = self.rater.users.prior(traits)
         if base is not None:
-            precisions = 1 / base.variances if self.rater.bayesian else prior.precisions
+            precisions = np.reciprocal(base.variances) if self.rater.bayesian else prior.precisions
             means = np.tile(base.factors, (2, 1))
             prior = prior._replace(means=means, precisions=precisions, aspect_means=base.aspects)
         return fit_row(self.rater, self.evidence(opinions, of_item=False), prior, of_item=False)
+
+    def fit_item(
+        self, opinions: Opinions, traits: Traits, offsets: Float32Array
+    ) -> tuple[Row, Parameters]:
+        """Fit an item to its reviews. Also return it as row 1 of parameters of its own."""
+        trained = self.rater.parameters
+        rater = self.rater._replace(parameters=trained._replace(offsets=offsets))
+        evidence = self.evidence(opinions, of_item=True)
+        row = fit_row(rater, evidence, rater.items.prior(traits), of_item=True)
+        factors, aspects = trained.items
+        items = Side(np.stack([factors[0], row.factors]), np.stack([aspects[0], row.aspects]))
+        return row, rater.parameters._replace(items=items)
 
     def with_room(self, user_rows: int = 0, item_rows: int = 0) -> Self:
         """Return a predictor with at least so many rows. New ones copy the average's."""
@@ -98,15 +101,6 @@ class Predictor(NamedTuple):
         )
         texts, company = _grown(self.texts, item_rows), _grown(self.company, item_rows)
         return self._replace(rater=rater, texts=texts, company=company)
-
-
-def undertones(
-    passages: Passages, ratings: Float32Array, usual_implied: Float32Array
-) -> Float32Array:
-    """Return how much warmer each text is than its stars: a second reading of the same visit."""
-    strength = passages.strength.sum(axis=1)
-    surprise = passages.implied_ratings - np.polyval(usual_implied, ratings)
-    return np.asarray(_UNDERTONE_UNIT * surprise * strength / (strength + SILENCE), np.float32)
 
 
 def _rows(numbers: Int32Array, count: int) -> Int32Array:

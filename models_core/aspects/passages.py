@@ -71,13 +71,15 @@ class Passages:
     @cached_property
     def aspects_of_words(self) -> UInt8Array:
         """The main aspect of each word's clause."""
-        main = self.memberships.argmax(axis=1).astype(np.uint8)
+        main: UInt8Array = self.memberships.argmax(axis=1).astype(np.uint8)
         return main.repeat(np.diff(self.corpus.clause_starts))
 
     @cached_property
     def attention(self) -> Float32Array:
         """How much each review weighs each aspect, when the last of them is `other`."""
-        attention = self.mentions / (1 + self.mentions.sum(axis=1, keepdims=True) / _MOST_MENTIONS)
+        attention: Float32Array = self.mentions / (
+            1 + self.mentions.sum(axis=1, keepdims=True) / _MOST_MENTIONS
+        )
         attention[:, -1] *= _OTHER_ATTENTION
         return attention
 

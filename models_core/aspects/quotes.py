@@ -50,10 +50,11 @@ class Quotes(NamedTuple):
         if leading and not agreeing:
             agreeing, kept = list(leading), kept[:0]
         rows = [*agreeing[: SHOWN - len(kept)], *kept]
-        return [
-            Quote(int(self.reviews[row]), *self.places[row].tolist(), float(self.tones[row]))
-            for row in rows
-        ]
+        return list(map(self._quote, rows))
+
+    def _quote(self, row: int) -> Quote:
+        revision, start, end = self.places[row].tolist()
+        return Quote(int(self.reviews[row]), revision, start, end, float(self.tones[row]))
 
 
 def find_quotes(

@@ -63,11 +63,12 @@ class Calibration(NamedTuple):
     def review_gaps(self, passages: Passages, ratings: Float32Array) -> Float32Array:
         """Return each review's gaps, from its own text and stars."""
         news, weights = self._news(passages, ratings)
-        return self.usual_gaps(ratings) + self.gains[OWN_NEWS] * _contrast(news, weights, 1.0)
+        own: Float32Array = self.gains[OWN_NEWS] * _contrast(news, weights, 1.0)
+        return self.usual_gaps(ratings) + own
 
     def item_leads(self, reviews: Reviewed) -> Float32Array:
         """Return how much better each item is on each aspect than its stars would suggest."""
-        leads = self.gains[ITEM_NEWS] * self._item_news(reviews)
+        leads: Float32Array = self.gains[ITEM_NEWS] * self._item_news(reviews)
         gaps, marked = self._mark_gaps(reviews)
         if not marked.any():
             return leads
@@ -78,7 +79,7 @@ class Calibration(NamedTuple):
 
     def item_offsets(self, reviews: Reviewed, leads: Float32Array) -> Float32Array:
         """Return each item's term for Eq. 2, centred so that it leaves the overall rating alone."""
-        counts = reviews.by_item.sum(axis=1)
+        counts: Float32Array = reviews.by_item.sum(axis=1)
         means = reviews.by_item @ reviews.ratings / (counts + _RATING_PRIOR_REVIEWS)
         marked = np.isfinite(reviews.marks)
         evidence = reviews.by_item @ np.maximum(_mean_tones(reviews.passages)[1], marked)
@@ -157,7 +158,8 @@ def _mark_scales(reviews: Reviewed, marked: BoolArray) -> tuple[Float32Array, Fl
 def _mean_tones(passages: Passages) -> tuple[Float32Array, Float32Array]:
     """Return the mean tone on each aspect, and a weight that levels off in a long review."""
     mentions = passages.mentions
-    return passages.warmth / np.maximum(mentions, 1e-6), mentions / (mentions + 1)
+    tones: Float32Array = passages.warmth / np.maximum(mentions, np.float32(1e-6))
+    return tones, mentions / (mentions + np.float32(1))
 
 
 def _contrast(sums: Float32Array, weights: Float32Array, prior: float) -> Float32Array:

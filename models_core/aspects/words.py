@@ -50,14 +50,17 @@ def describe_aspects(
     scores = counts * np.sqrt(counts / language.pooled().sum(axis=1)[:, None, None])
     aspects: list[Aspect] = []
     for index in range(counts.shape[2]):
-        lists = [_best(scores[:, kind, index], vocabulary) for kind in (_TOPIC, POSITIVE, NEGATIVE)]
+        topic, praise, complaint = (
+            _best(scores[:, kind, index], vocabulary) for kind in (_TOPIC, POSITIVE, NEGATIVE)
+        )
         if index < len(seeds):
-            aspects.append(Aspect(*seeds[index][:2], *lists, seed_words=seeds[index].words))
+            seed = seeds[index]
+            aspects.append(Aspect(seed.id, seed.name, topic, praise, complaint, seed.words))
             continue
-        name = ", ".join(lists[0][:2]) if free_shown else OTHER
-        if free_shown and (len(lists[0]) < 2 or name in {aspect.name for aspect in aspects}):
+        name = ", ".join(topic[:2]) if free_shown else OTHER
+        if free_shown and (len(topic) < 2 or name in {aspect.name for aspect in aspects}):
             name = f"aspect {index + 1}"
-        aspects.append(Aspect(aspect_id(name.replace(",", "")), name, *lists))
+        aspects.append(Aspect(aspect_id(name.replace(",", "")), name, topic, praise, complaint))
     return aspects
 
 
@@ -78,7 +81,7 @@ def likeliest_kinds(language: FrozenLanguage, aspects: int) -> UInt8Array:
         of_topic,
         pooled[:, layout.item, None, None],
     )
-    return np.argmax(chances, axis=0).astype(np.uint8)
+    return np.asarray(np.argmax(chances, axis=0), np.uint8)
 
 
 def _merged(language: FrozenLanguage, aspects: int) -> Float32Array:

@@ -42,7 +42,7 @@ class Block(NamedTuple):
     other_variances: Float32Array  # zeros give the paper's point estimate
 
 
-def group_by_row(rows: Int32Array, count: int) -> tuple[Int64Array, Int64Array]:
+def group_by_row(rows: Int32Array | Int64Array, count: int) -> tuple[Int64Array, Int64Array]:
     """Return the reviews in order of their row, and where each row's reviews start."""
     return np.argsort(rows, kind="stable"), starts_of(np.bincount(rows, minlength=count))
 
@@ -221,7 +221,7 @@ def _sum_emphasis(
     sums: Float32Array,
 ) -> None:
     for review in range(*reviews):
-        _, curvature, _ = differentiate(parameters, evidence, review, pair, slopes)
+        _, curvature, _ = differentiate(parameters, evidence, np.uint64(review), pair, slopes)
         for at in range(0, LANES * len(pair.factor_vectors), LANES):
             products = load(pair.products, at)
             squares = products * products * curvature

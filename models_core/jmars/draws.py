@@ -195,7 +195,7 @@ def _word(chain: Chain, token: int) -> np.uint32:
 
 
 @hot
-def _uniform(chain: Chain, counter: int) -> np.float32:
+def _uniform(chain: Chain, counter: int | np.int64) -> np.float32:
     """Hash a counter into (0, 1), as SplitMix64 does, so that no draw waits for another."""
     mixed = chain.salt + np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -209,7 +209,8 @@ def _draw(sums: Float32Array, row: int, width: int, uniform: np.float32) -> int:
     lanes = load(sums, (row, width - LANES))
     across = running_sum(lanes)
     target = spread(lane(across, LANES - 1) * uniform)
-    drawn = column = count_below(across, target)
+    column: int = count_below(across, target)
+    drawn = column
     rest = min(lane(target - (across - lanes), column), lane(lanes, column))
     for at in range(0, width - LANES, LANES):
         drawn += LANES * (sums[np.uint64(row), np.uint64(at + column)] < rest)

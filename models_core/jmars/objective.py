@@ -48,7 +48,7 @@ class Evidence(NamedTuple):
 
 @hot
 def differentiate(
-    parameters: Parameters, evidence: Evidence, review: int, pair: Pair, slopes: Float32Array
+    parameters: Parameters, evidence: Evidence, review: np.uint64, pair: Pair, slopes: Float32Array
 ) -> tuple[float, float, float]:
     """Put ∂L/∂r_a in slopes[0] and ∂L/∂θ_u in slopes[1].
 

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from models_core.arrays import Float32Array, Int32Array, Int64Array, UInt8Array
 from models_core.compiled import kernel
+from models_core.jmars.draws import Expectations
 from models_core.jmars.language import (
     ASPECT,
     ASPECT_SENTIMENT,
@@ -17,7 +18,6 @@ from models_core.jmars.language import (
     FrozenLanguage,
     Layout,
 )
-from models_core.jmars.sampler import Expectations
 from models_core.ranking.matrices import Sparse
 from models_core.text.corpus import Corpus
 

@@ -54,13 +54,11 @@ class TraitRegression(NamedTuple):
 
 
 def blank_regression(traits: Traits, factors: int, *, of_items: bool) -> TraitRegression:
-    """Start from zero means. Only items have a constant, the common bias b_0."""
+    """Start from zero means."""
     penalties = np.full((GROUPS[-1] + 1, factors), _FIRST_PENALTY, np.float32)
     # A text profile holds the very reviews being fitted, and would count their stars twice.
     penalties[TEXT, BIAS] = np.inf
-    penalties[[CONSTANT, ACTIVITY, UNDERTONE], BIAS + 1 :] = np.inf
-    if not of_items:
-        # b_0 is the items' constant. A visitor's few reviews say nothing of how active they are.
-        penalties[[CONSTANT, ACTIVITY], BIAS] = np.inf
-        penalties[CONSTANT, BIAS + 1 :] = _FIRST_PENALTY
+    penalties[[ACTIVITY, UNDERTONE], BIAS + 1 :] = np.inf
+    # The items' constant is the common bias b_0, and the users' is the average user's factors.
+    penalties[CONSTANT, (np.arange(factors) == BIAS) != of_items] = np.inf
     return TraitRegression(np.zeros((traits.width, factors), np.float32), penalties)

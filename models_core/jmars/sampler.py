@@ -57,7 +57,8 @@ def sweep(
         chain = new_chain(*state, models.layout, int(longest), salt)
         item_words = np.empty(np.diff(item_starts).max(initial=0) + 1, np.int32)
         _sweep(share, expected, models, chain, item_words, generators[shard])
-        return np.rint(np.subtract(chain.counts, smoothed, out=chain.counts), out=chain.counts)
+        np.rint(np.subtract(chain.counts, smoothed, out=chain.counts), out=chain.counts)
+        return chain.counts
 
     for change in in_parallel(sweep_shard, range(len(shards))):
         models.counts[:] += change

@@ -5,6 +5,7 @@ import unicodedata
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -140,4 +141,4 @@ def _valences() -> dict[str, float]:
 
 def _packaged_lines(package: str, path: str) -> list[str]:
     """Read a package's data file without importing the package, which is slow."""
-    return distribution(package).locate_file(path).read_text("utf-8").splitlines()
+    return Path(str(distribution(package).locate_file(path))).read_text("utf-8").splitlines()

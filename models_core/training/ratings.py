@@ -56,7 +56,7 @@ def learn_ratings(study: Study, language: Language) -> RatingFit:
         draft, tallies = refinement.choose(study.report), language.draft_passages.tallies()
         predictor = refinement.finish(ground)
     counted = np.ones_like(seen.ratings)
-    opinions = Opinions(seen.items, seen.ratings, counted, tallies, draft_ground.undertones)
+    opinions = Opinions(seen.items, seen.ratings, counted, tallies)
     figures = _figures(study, draft, biases) if seen.held_out.any() else {}
     return RatingFit(predictor, ground, draft, opinions, bags, profiles, figures)
 

@@ -57,7 +57,9 @@ class Refinement:
         trials = [
             (deepcopy(self._rater), self._link._replace(text_weight=w)) for w in _TEXT_WEIGHTS
         ]
-        self._rater, self._link = min(trials, key=lambda trial: self._step(*trial, _STRIDE))
+        self._rater, self._link = min(
+            trials, key=lambda trial: self._step(trial[0], trial[1], _STRIDE)
+        )
         return self._ground.predictor(deepcopy(self._rater), self._link, 1 / self._noise)
 
     def finish(self, ground: Groundwork) -> Predictor:
@@ -83,7 +85,7 @@ class Refinement:
     def _step(self, rater: Rater, link: Link, steps: int) -> float:
         seen, offsets = self._ground.seen, self._ground.offsets
         rater.parameters.offsets[:, : offsets.shape[1]] = offsets * self._settings.uses("offsets")
-        precisions = seen.fitted / np.float32(self._noise)
+        precisions = (seen.fitted / self._noise).astype(np.float32)
         evidence = Evidence(seen.users, seen.items, seen.ratings, precisions, self._tallies, link)
         improve(rater, evidence, *self._groupings, steps)
         held_out = seen.users[seen.held_out], seen.items[seen.held_out]

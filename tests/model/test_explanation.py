@@ -75,7 +75,7 @@ def test_quotes_are_the_items_own_and_agree_with_its_merits(site, model):
 def test_the_summary_names_the_strongest_aspect(site, model):
     item = max(range(20), key=lambda item: np.ptp([a.rating for a in item_aspects(model, item)]))
     found = explain(model, model.average_user, item)
-    best = max(places(model), key=found.ratings.__getitem__)
+    best = max(range(len(model.aspects) - 1), key=found.ratings.__getitem__)
     assert found.summary.startswith(f"Predicted {found.predicted_rating:.1f} out of 5: ")
     assert f"strongest on {model.aspects[best].name} ({found.ratings[best]:.1f})" in found.summary
 
