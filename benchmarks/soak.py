@@ -3,7 +3,8 @@
     uv run --group peers python benchmarks/soak.py CORPUS [--minutes 10] [--postgres URL]
 
 It exits with 1 if any request fails. Memory is what the serving process holds for itself, without
-the bundle that it maps. It rises with the users and items that are folded in, until a training.
+the bundle that it maps. Each user or item that is folded in takes some until the next training, so
+the writes stay among a hundred of each, and any steady rise is a leak.
 """
 
 import sys
@@ -14,12 +15,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from service import Server, jmars, jmars_server, parser, trained_store
 from traffic import Traffic
-from wire import Client, under_load
+from wire import Client, request, under_load
 
 REPORTS = 10
 SWAPS = {3: 1, 6: 2}  # before which report, to which version
 READS_PER_SECOND = 200
 WRITES_PER_SECOND = 5
+WRITERS = 100
 
 
 def reads(traffic: Traffic) -> Callable[[], bytes]:
@@ -27,6 +29,14 @@ def reads(traffic: Traffic) -> Callable[[], bytes]:
     kinds = [traffic.explanation, traffic.visitor, traffic.analysis, traffic.similar] * 10
     kinds += [traffic.top_ten] * 59 + [traffic.predictions]
     return lambda: traffic.random.choice(kinds)()
+
+
+def among_few(traffic: Traffic) -> Callable[[], bytes]:
+    """Return a maker of new reviews by the same few users of the same few items."""
+    pairs = [{"user_id": traffic.user(), "item_id": traffic.item()} for _ in range(WRITERS)]
+    return lambda: request(
+        "POST", "/v1/reviews", {"reviews": [traffic.review() | traffic.random.choice(pairs)]}
+    )
 
 
 def private_megabytes(server: Server) -> float:
@@ -39,6 +49,7 @@ def main() -> None:
     arguments.add_argument("--minutes", type=float, default=10)
     options = arguments.parse_args()
     traffic, seconds = Traffic(options.corpus), 60 * options.minutes / REPORTS
+    writes = among_few(traffic)
     with trained_store(options) as environment:
         jmars(environment, "train", "--seed", 1)
         with jmars_server(environment) as server, ThreadPoolExecutor(2) as threads:
@@ -49,7 +60,7 @@ def main() -> None:
                     threads.submit(under_load, server.port, messages, seconds, 4, rate)
                     for make, rate in [
                         (reads(traffic), READS_PER_SECOND),
-                        (traffic.new_review, WRITES_PER_SECOND),
+                        (writes, WRITES_PER_SECOND),
                     ]
                     for messages in [[make() for _ in range(int(rate * seconds))]]
                 ]
