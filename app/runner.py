@@ -37,13 +37,13 @@ def embedded_runner(
 
 @contextmanager
 def running_workers(settings: Settings, queues: Sequence[Queue]) -> Iterator[None]:
-    """Run the processes until the block ends, and restart any that dies."""
+    """Run the processes until the block ends, and restart any that ends."""
     stop = threading.Event()
 
     def supervise(queue: Queue) -> None:
         while not stop.is_set():
             status = _run_process(settings, queue, stop)
-            if not stop.wait(RESTART_SECONDS):
+            if not stop.wait(RESTART_SECONDS) and status:
                 log.warning("The %s worker ended with status %d and is restarted.", queue, status)
 
     supervisors = [threading.Thread(target=supervise, args=[queue]) for queue in queues]

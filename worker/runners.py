@@ -1,6 +1,9 @@
 """The two ways in which a process comes by its jobs: from the table, or from Celery."""
 
 import logging
+import os
+import resource
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +19,7 @@ from worker.running import run_job
 POLL_SECONDS = 0.1
 RESEND_SECONDS = 2
 RETRY_SECONDS = 2
+RETIRE_ABOVE_BYTES = 1024**3
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +29,7 @@ def poll(database: Database, queue: Queue) -> NoReturn:
 
     def run_due_jobs() -> None:
         while job_id := _due(database, queue):
-            run_job(database, job_id)
+            _run(database, queue, job_id)
 
     repeat(run_due_jobs, POLL_SECONDS)
 
@@ -43,7 +47,7 @@ def consume(database: Database, broker: Broker, queue: Queue) -> None:
             broker.send({job_id: queue})
 
     def task(job_id: int) -> None:
-        run_job(database, job_id)
+        _run(database, queue, job_id)
         send_due_job()  # its own message may have come while it was not yet in turn
 
     celery.task(task, name=TASK, throws=(UnavailableError,))
@@ -71,6 +75,15 @@ def repeat(work: Callable[[], None], seconds: float) -> NoReturn:
             log.exception("Unexpected error. Trying again.")
             time.sleep(RETRY_SECONDS)
         time.sleep(seconds)
+
+
+def _run(database: Database, queue: Queue, job_id: int) -> None:
+    """Run a job. Allocators keep what a large one used, so then make way for a fresh process."""
+    run_job(database, job_id)
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    if queue == "training" and peak > RETIRE_ABOVE_BYTES and not _due(database, queue):
+        os._exit(0)
 
 
 def _due(database: Database, queue: Queue) -> int | None:

@@ -80,8 +80,9 @@ class Database:
         with self.read() as connection:
             if not sa.inspect(connection).has_table("alembic_version"):
                 return None
-            version = sa.table("alembic_version", sa.column("version_num", sa.Text))
-            return connection.scalar(sa.select(version.c.version_num))
+            query = sa.text("SELECT version_num FROM alembic_version")
+            revision: str | None = connection.scalar(query)
+            return revision
 
     def migrate(self) -> None:
         """Bring the schema up to date, all or nothing."""
