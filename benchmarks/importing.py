@@ -25,6 +25,7 @@ WRITERS = {
     "csv": pl.DataFrame.write_csv,
     "jsonl": pl.DataFrame.write_ndjson,
 }
+ORDERS = ["grouped", "shuffled"]  # by item, as published corpora are; or not at all
 # The peak of a child process starts from its parent's size, so a small one stands between.
 MEASURED = (
     "import os, subprocess, sys;"
@@ -77,15 +78,16 @@ def insert_bare(store: Path) -> Cost:
         return Cost(time.perf_counter() - started, time.process_time() - cpu_started)
 
 
-def shuffled_reviews(corpus: pl.DataFrame, rows: int) -> pl.DataFrame:
-    """Draw texts and ratings from the corpus, for users and items in no order: the worst case."""
+def many_reviews(corpus: pl.DataFrame, rows: int, order: str) -> pl.DataFrame:
+    """Draw texts and ratings from the corpus. Shuffled rows are the worst case for the indexes."""
     random = np.random.default_rng(0)
     drawn = corpus.select("rating", "text")[random.integers(corpus.height, size=rows)]
-    return drawn.with_columns(
+    reviews = drawn.with_columns(
         user_id="u" + pl.Series(random.integers(rows // 4, size=rows)).cast(pl.String),
         item_id="i" + pl.Series(random.integers(rows // 20, size=rows)).cast(pl.String),
         created_at=pl.Series(random.integers(10**9, 17 * 10**8, size=rows)),
     )
+    return reviews.sort("item_id") if order == "grouped" else reviews
 
 
 def speed(corpus: pl.DataFrame, form: str, repeats: int) -> None:
@@ -101,16 +103,16 @@ def speed(corpus: pl.DataFrame, form: str, repeats: int) -> None:
     print(f"{corpus.height:,} rows of {form}: {best}; bare insert {bare}; {best.against(bare)}")
 
 
-def growth(corpus: pl.DataFrame, form: str, rows: int) -> None:
+def growth(corpus: pl.DataFrame, form: str, rows: int, order: str) -> None:
     """Print the cost of some rows, and of ten times as many."""
     costs = []
     for count in (rows, 10 * rows):
         with TemporaryDirectory() as scratch:
-            file, reviews = Path(scratch, f"reviews.{form}"), shuffled_reviews(corpus, count)
+            file, reviews = Path(scratch, f"reviews.{form}"), many_reviews(corpus, count, order)
             WRITERS[form](reviews, file)
             costs.append(import_file(file, Path(scratch, "store")))
             size = reviews.estimated_size() if form == "parquet" else file.stat().st_size
-            print(f"{count:,} shuffled rows of {form}, {size / 1e6:,.0f} MB unpacked: {costs[-1]}")
+            print(f"{count:,} {order} rows of {form}, {size / 1e6:,.0f} MB unpacked: {costs[-1]}")
     print(f"Ten times the rows: {costs[1].against(costs[0])}")
 
 
@@ -120,14 +122,15 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--forms", nargs="+", choices=WRITERS, default=["parquet"])
     parser.add_argument("--rows", type=int, default=400_000, help="of the smaller growth run")
+    parser.add_argument("--orders", nargs="+", choices=ORDERS, default=ORDERS)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     corpus = pl.read_parquet(arguments.corpus / "train.parquet")
     for form in arguments.forms:
         if arguments.repeats:
             speed(corpus, form, arguments.repeats)
-        if arguments.rows:
-            growth(corpus, form, arguments.rows)
+        for order in arguments.orders if arguments.rows else ():
+            growth(corpus, form, arguments.rows, order)
 
 
 if __name__ == "__main__":

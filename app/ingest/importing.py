@@ -30,7 +30,7 @@ from models_core.reviews import Scale
 # Other writers wait for a batch, so it should be small. But a commit rewrites every page of an
 # index that the batch touched, so with ever more batches the work would grow quadratically.
 BATCHES = 16
-SMALLEST_BATCH, LARGEST_BATCH = 20_000, 150_000
+SMALLEST_BATCH, LARGEST_BATCH = 20_000, 250_000
 
 Progress = Callable[[float], None]
 """Hears the share of the reviews that is done, and may raise to stop the import."""

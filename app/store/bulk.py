@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from app.errors import UnavailableError
 
-BULK_CACHE_KIB = 128 * 1024
+BULK_CACHE_KIB = 512 * 1024  # a ceiling; the indexes of four million reviews take about 300 MB
 
 Value = TypeVar("Value", str, int)
 
@@ -19,7 +19,8 @@ def among(
     """Return `column IN values` with one parameter, however many values there are."""
     if connection.dialect.name == "postgresql":
         return column == sa.any_(sa.literal(list(values), sa.ARRAY(column.type)))
-    listed = sa.func.json_each(json.dumps(list(values))).table_valued("value")
+    # SQLite builds an index of the values, which in order is a mere append.
+    listed = sa.func.json_each(json.dumps(sorted(values))).table_valued("value")
     return column.in_(sa.select(listed.c.value))
 
 
