@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from models_core.jmars.draws import Expectations
 from models_core.jmars.language import FrozenLanguage, layout_for
 from models_core.jmars.perplexity import WordLikelihoods, count_item_words, word_likelihoods
-from models_core.jmars.sampler import Expectations
 
 WORDS, ASPECTS = 7, 2
 LAYOUT = layout_for(ASPECTS)
