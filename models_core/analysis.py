@@ -15,9 +15,11 @@ from models_core.reader import heed_attention, review_weights
 from models_core.reviews import UNKNOWN, Reviews
 
 _TEXT_SHARE = 0.25  # of a review's overall rating, when its stars are given too
+_ITEM_SHARE = 0.1  # the same for its item's usual rating: stars are a noisy reading too
 _LRR_SHARE = 0.5  # of LRR's differences between aspects
 _OPINIONATED = 0.4  # the polarity, either way, from which a clause holds an opinion
 _VERDICT = 0.5
+_TELLING = 0.8  # log odds that a word must lend its clause's side, to be shown as taking it
 _PROFILED_REVIEWS = 200
 
 
@@ -37,7 +39,7 @@ class Word(NamedTuple):
     end: int
     kind: KindName
     aspect: int | None
-    sentiment: float | None
+    sentiment: float | None  # its clause's, if the word itself leans that way
 
 
 class Analysis(NamedTuple):
@@ -68,6 +70,10 @@ def analyse(model: Model, text: str, rating: float | None = None, item: int = UN
     stars = implied if rating is None else np.full_like(implied, standard.of(rating))
     spoken = passages.strength.sum()
     overall = stars + _TEXT_SHARE * spoken / (spoken + 1) * (implied - stars)
+
+    if model.knows_item(item):
+        usual = model.predictor.rate(model.average_user.row, np.array([item], np.int32)).overall
+        overall += _ITEM_SHARE * (usual - overall)
 
     lrr = rate_review(reader.lrr, passages.corpus.words, passages.aspects_of_words, rating)
     digests, row = model.digest_of(item)
@@ -112,14 +118,16 @@ def _words(model: Model, passages: Passages) -> list[Word]:
     corpus, aspects = passages.corpus, passages.aspects_of_words
     tones = passages.polarities.repeat(np.diff(corpus.clause_starts))
     kinds = model.reader.word_kinds[corpus.words, (tones > 0).astype(np.intp), aspects]
-    columns = (corpus.word_spans, kinds, model.shown_as[aspects], tones)
+    leanings = model.reader.polarity.lexicon.weights[corpus.words] * np.sign(tones)
+    felt = np.isin(kinds, (SENTIMENT, ASPECT_SENTIMENT)) & (leanings >= _TELLING)
+    columns = (corpus.word_spans, kinds, model.shown_as[aspects], tones * felt)
     return [
         Word(
             start,
             end,
             KIND_NAMES[kind],
             aspect if kind in (ASPECT, ASPECT_SENTIMENT) else None,
-            tone if kind in (SENTIMENT, ASPECT_SENTIMENT) else None,
+            tone or None,
         )
         for (start, end), kind, aspect, tone in zip(*(c.tolist() for c in columns), strict=True)
     ]

@@ -43,7 +43,7 @@ def demo(
 
     if items and not files:
         raise InvalidError("--items needs a file of reviews beside it.")
-    seeds = read_seeds(aspects or ("none" if files else "films"))
+    seeds = read_seeds(aspects or "none")
     key = secrets.token_urlsafe(32)
     with listening("127.0.0.1", port) as listener, TemporaryDirectory(prefix="jmars-") as folder:
         # Constructed, not loaded: whatever store the environment names must be left alone.

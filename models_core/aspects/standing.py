@@ -158,7 +158,7 @@ def _mark_scales(reviews: Reviewed, marked: BoolArray) -> tuple[Float32Array, Fl
 def _mean_tones(passages: Passages) -> tuple[Float32Array, Float32Array]:
     """Return the mean tone on each aspect, and a weight that levels off in a long review."""
     mentions = passages.mentions
-    tones: Float32Array = passages.warmth / np.maximum(mentions, np.float32(1e-6))
+    tones = np.asarray(passages.warmth / np.maximum(mentions, 1e-6), np.float32)
     return tones, mentions / (mentions + np.float32(1))
 
 

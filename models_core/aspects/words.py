@@ -11,6 +11,7 @@ from models_core.jmars.language import NEGATIVE, POSITIVE, FrozenLanguage
 from models_core.text.corpus import Vocabulary
 
 _LISTED = 12
+_ONE_SIDED = 2.0  # times as likely in praise as in complaints, or the reverse
 _TOPIC = 2  # after the two sentiments
 
 
@@ -37,8 +38,9 @@ class GeneralWords(NamedTuple):
 def general_words(language: FrozenLanguage, vocabulary: Vocabulary) -> GeneralWords:
     """List the likeliest words of φ_0 and φ_s."""
     layout = language.layout
-    columns = (layout.background, layout.general + POSITIVE, layout.general + NEGATIVE)
-    return GeneralWords(*(_best(language.smoothed[:, at], vocabulary) for at in columns))
+    sides = _one_sided(language.smoothed[:, layout.general : layout.background])
+    columns = (language.smoothed[:, layout.background], sides[:, POSITIVE], sides[:, NEGATIVE])
+    return GeneralWords(*(_best(column, vocabulary) for column in columns))
 
 
 def describe_aspects(
@@ -46,6 +48,7 @@ def describe_aspects(
 ) -> list[Aspect]:
     """List each aspect's words. Free aspects are named after theirs, or else make up `other`."""
     counts = _merged(language, language.layout.aspects if free_shown else len(seeds) + 1)
+    counts[:, :_TOPIC] = _one_sided(counts[:, :_TOPIC])
     # A word that every model uses says little about this one.
     scores = counts * np.sqrt(counts / language.pooled().sum(axis=1)[:, None, None])
     aspects: list[Aspect] = []
@@ -82,6 +85,12 @@ def likeliest_kinds(language: FrozenLanguage, aspects: int) -> UInt8Array:
         pooled[:, layout.item, None, None],
     )
     return np.asarray(np.argmax(chances, axis=0), np.uint8)
+
+
+def _one_sided(counts: Float32Array) -> Float32Array:
+    """Keep each word's count, by (word, sentiment, ...), only on a side that clearly favours it."""
+    rates = counts / (counts.sum(axis=0) + 1)
+    return np.where(rates > _ONE_SIDED * rates[:, ::-1], counts, 0)
 
 
 def _merged(language: FrozenLanguage, aspects: int) -> Float32Array:

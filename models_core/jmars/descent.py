@@ -11,10 +11,11 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, Int64Array, starts_of
 from models_core.compiled import even_shards, hot, in_parallel, kernel
-from models_core.jmars.objective import Evidence, differentiate
+from models_core.jmars.objective import Evidence, differentiate, fetch
 from models_core.jmars.parameters import BIAS, Pair, Parameters, Side, room_for_pair
 from models_core.lanes import LANES, clamp, load, spread, store, total
 
+_AHEAD = 4  # reviews: how early one is fetched from memory
 _SOLVER_SWEEPS = 2  # of Gauss-Seidel; the next step carries on from where they stop
 _LONGEST_ASPECT_STEP = 1.0  # a softmax's curvature holds only nearby
 _EMPHASIS_DAMPING = 0.5  # its step ignores how factors correlate
@@ -150,6 +151,7 @@ def differentiate_row(
         store(room.aspect_curvature, at, spread(prior.aspect_precision))
 
     for position in range(block.starts[row], block.starts[row + 1]):
+        fetch(evidence, block.reviews[min(position + _AHEAD, len(block.reviews) - 1)], pair)
         review = np.uint64(block.reviews[position])
         other = block.other_rows[review]
         overall, curvature, mentions = differentiate(

@@ -56,7 +56,13 @@ class Describer(NamedTuple):
         undertone = (
             reviews.by_item @ self._undertones(reviews) / (counts + _UNDERTONE_PRIOR_REVIEWS)
         )
-        columns = [np.ones_like(counts), trust[:, None] * texts, company, activity, undertone]
+        columns: list[np.ndarray] = [
+            np.ones_like(counts),
+            trust[:, None] * texts,
+            company,
+            activity,
+            undertone,
+        ]
         return Traits(np.column_stack(columns).astype(np.float32), labels, self.usual_labels)
 
     def _undertones(self, reviews: Reviewed) -> Float32Array:
@@ -81,7 +87,7 @@ def fit_describer(
     """Measure the centres. `profiles` and `labels` have a row for each item row."""
     user_counts: Float32Array = reviewed.sum(axis=1)
     item_counts: Float32Array = reviews.by_item.sum(axis=1)
-    listed = np.float32(max(np.count_nonzero(np.diff(labels.indptr)), 1))
+    listed = np.float32(np.count_nonzero(np.diff(labels.indptr)) or 1)
     centre = _average(profiles, item_counts)
     fewest = float(np.quantile(item_counts[item_counts > 0], _RAREST_COUNTS))
     fitted = reviews.by_item.indices

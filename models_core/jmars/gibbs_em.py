@@ -67,20 +67,21 @@ class GibbsEM:
         """From now on, learn from every review."""
         self._visit(np.ones_like(self._seen.fitted), self._seen.fitted | self._seen.held_out)
 
-    def run_round(self, steps: int) -> float:
+    def run_round(self, steps: int, sweeps: int = 1) -> float:
         """Run an E-step and an M-step, and return the error of the held-out ratings before them."""
         seen = self._seen
         ratings = rate(self.rater.parameters, seen.users, seen.items)
-        self.sweep(ratings)
+        self.sweep(ratings, sweeps)
         tallies = tally(self.outcomes, self._starts, self._models.layout)
         self.evidence = self.evidence._replace(tallies=tallies)
         improve(self.rater, self.evidence, *self._groupings, steps)
         return seen.error(ratings.overall[seen.held_out])
 
-    def sweep(self, ratings: Ratings) -> None:
+    def sweep(self, ratings: Ratings, times: int = 1) -> None:
         """Draw every word anew, given what the rating model says of each review."""
         expected = expectations(ratings, self.evidence.link)
-        sweep(self._documents, expected, self.outcomes, self._models, self._rng)
+        for _ in range(times):
+            sweep(self._documents, expected, self.outcomes, self._models, self._rng)
 
     def language(self) -> FrozenLanguage:
         """Return the language models as they stand."""

@@ -14,7 +14,7 @@ import numpy as np
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import hot
 from models_core.jmars.parameters import Pair, Parameters, rate_pair
-from models_core.lanes import LANES, lane, load, sigmoid, spread, store, total
+from models_core.lanes import LANES, lane, load, prefetch, sigmoid, spread, store, total
 
 
 class Tallies(NamedTuple):
@@ -47,6 +47,24 @@ class Evidence(NamedTuple):
 
 
 @hot
+def fetch(evidence: Evidence, review: int, pair: Pair) -> None:
+    """Start to bring a review into the cache. A row's reviews lie far apart."""
+    tallies, last = evidence.tallies, LANES * len(pair.aspect_vectors) - 1
+    prefetch(evidence.users, review)
+    prefetch(evidence.items, review)
+    prefetch(evidence.ratings, review)
+    prefetch(evidence.precisions, review)
+    for at in (0, last):
+        prefetch(tallies.mentions, (review, at))
+    if evidence.link.text_weight > 0:
+        prefetch(tallies.general_opinions, review)
+        prefetch(tallies.general_praise, review)
+        for at in (0, last):
+            prefetch(tallies.opinions, (review, at))
+            prefetch(tallies.praise, (review, at))
+
+
+@hot
 def differentiate(
     parameters: Parameters, evidence: Evidence, review: np.uint64, pair: Pair, slopes: Float32Array
 ) -> tuple[float, float, float]:
@@ -57,22 +75,26 @@ def differentiate(
     tallies, link = evidence.tallies, evidence.link
     slope, weight = np.float32(link.slope), np.float32(link.slope * link.text_weight)
     overall = rate_pair(parameters, evidence.users[review], evidence.items[review], pair)
-    general = tallies.general_opinions[review]
-    expected = general * lane(sigmoid(spread(slope * overall - link.threshold)), 0)
     of_overall = evidence.precisions[review] * (overall - evidence.ratings[review])
-    of_overall += weight * (expected - tallies.general_praise[review])
+    general, opinions = np.float32(0), spread(0.0)
+    if weight > 0:
+        general = tallies.general_opinions[review]
+        expected = general * lane(sigmoid(spread(slope * overall - link.threshold)), 0)
+        of_overall += weight * (expected - tallies.general_praise[review])
 
-    aspects = LANES * len(pair.aspect_vectors)
-    mentions = opinions = spread(0.0)
+    aspects, mentions = LANES * len(pair.aspect_vectors), spread(0.0)
     for at in range(0, aspects, LANES):
         mentions += load(tallies.mentions, (review, at))
-        opinions += load(tallies.opinions, (review, at))
     mentioned = total(mentions)
     for at in range(0, aspects, LANES):
         weights, ratings = load(pair.weights, at), load(pair.by_aspect, at)
-        praise = sigmoid(ratings * slope - link.threshold) * load(tallies.opinions, (review, at))
-        of_praise = (praise - load(tallies.praise, (review, at))) * weight
-        store(slopes, (0, at), weights * of_overall + of_praise)
+        of_ratings = weights * of_overall
+        if weight > 0:
+            both = load(tallies.opinions, (review, at))
+            praise = sigmoid(ratings * slope - link.threshold) * both
+            of_ratings += (praise - load(tallies.praise, (review, at))) * weight
+            opinions += both
+        store(slopes, (0, at), of_ratings)
         of_weights = weights * ((ratings - overall) * of_overall + mentioned)
         store(slopes, (1, at), of_weights - load(tallies.mentions, (review, at)))
     steepest = weight * slope / np.float32(4)  # σ' is at most a quarter

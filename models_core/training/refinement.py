@@ -15,9 +15,9 @@ from models_core.training.groundwork import Groundwork
 from models_core.training_settings import TrainingSettings
 
 _FACTORS = 15  # with the bias, two whole vectors
-_STRIDE = 4  # steps between looks at the held-out ratings
-_FEWEST_STRIDES, _MOST_STRIDES = 3, 12
-_LEAST_GAIN = 2e-4  # in the held-out error, for another stride to be worth its time
+_STRIDE = 2  # steps between looks at the held-out ratings
+_FEWEST_STRIDES, _MOST_STRIDES = 6, 30
+_LEAST_GAIN = 2e-4  # in the held-out error, over two strides, for more to be worth their time
 _TEXT_WEIGHTS = (0.0, 1.0)
 _FINAL_STEPS = 6
 _WELL_KNOWN = 20  # reviews for each user
@@ -45,20 +45,20 @@ class Refinement:
         baseline = seen.error(
             self._biases.predict(seen.users[seen.held_out], seen.items[seen.held_out])
         )
-        error = np.inf
+        errors = []
         for stride in range(1, _MOST_STRIDES + 1):
-            before, error = error, self._step(self._rater, self._link, _STRIDE)
+            errors.append(error := self._step(self._rater, self._link, _STRIDE))
             report(stride / _MOST_STRIDES, error)
             if error < baseline:
                 # The more a model explains, the more of its error is its own and not noise.
                 self._noise = self._biases.noise * max(error / baseline, 0.7) ** 2
-            if stride >= _FEWEST_STRIDES and not error < before * (1 - _LEAST_GAIN):
+            if stride >= _FEWEST_STRIDES and not error < errors[-3] * (1 - _LEAST_GAIN):
                 break
         trials = [
             (deepcopy(self._rater), self._link._replace(text_weight=w)) for w in _TEXT_WEIGHTS
         ]
         self._rater, self._link = min(
-            trials, key=lambda trial: self._step(trial[0], trial[1], _STRIDE)
+            trials, key=lambda trial: self._step(trial[0], trial[1], 2 * _STRIDE)
         )
         return self._ground.predictor(deepcopy(self._rater), self._link, 1 / self._noise)
 

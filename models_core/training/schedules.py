@@ -11,9 +11,9 @@ from models_core.jmars.gibbs_em import GibbsEM
 from models_core.text.corpus import Corpus
 
 PAPER_ROUNDS, PAPER_STEPS = 500, 10  # section 4.3
-_MOST_ROUNDS = 60
-_STRIDE = 4  # rounds between looks at the held-out words
-_LEAST_GAIN = 0.004  # nats a word, for another stride to be worth its time
+_MOST_ROUNDS = 15
+_SWEEPS, _STEPS = 4, 2  # in a round of the default preset, where words settle the slower
+_LEAST_GAIN = 0.004  # nats a word, for another round to be worth its time
 _FINAL_SHARE = 0.1
 
 Report = Callable[[float, float | None], None]
@@ -35,15 +35,12 @@ def run_until_settled(joint: GibbsEM, held_out: Corpus, report: Report) -> None:
     """Run until held-out words stop getting likelier."""
     likelihood = -np.inf
     for done in range(1, _MOST_ROUNDS + 1):
-        error = joint.run_round(steps=1)
-        report(1 - (1 - done / _MOST_ROUNDS) ** 3, error)  # it seldom takes half of them
-        if done % _STRIDE == 0 and len(held_out.words):
-            topics = topics_of(
-                joint.language(), joint.anchors.aspect_of_word, aspects=1, chained=False
-            )
+        joint.run_round(_STEPS, _SWEEPS)
+        report(1 - (1 - done / _MOST_ROUNDS) ** 3, None)  # it seldom takes half of them
+        if len(held_out.words):
+            topics = topics_of(joint.language(), joint.anchors.aspect_of_word, 1, chained=False)
             before, likelihood = likelihood, topics.log_likelihood(held_out)
             if likelihood < before + _LEAST_GAIN:
                 break
     joint.admit_held_out()
-    for _ in range(_STRIDE):
-        joint.run_round(steps=1)
+    joint.run_round(0, _SWEEPS)
