@@ -10,7 +10,7 @@ _WORDING: dict[ReasonKind, str] = {
     "reviewed_together": "Reviewed by people who also reviewed {}",
     "similar_audience": "Draws the same kind of reviewers as {}",
     "similar_reviews": "Reviewers describe it as they do {}",
-    "similar_listing": "Similar in title or category to {}",
+    "similar_listing": "Shares “{label}” in its title or category with {}",
     "your_words": "Reviewers describe it in the words you use",
     "query": "Matches what you asked for",
     "aspect": "Strong on {}, which matters to you",
@@ -32,11 +32,11 @@ class Reason:
 
 def worded(view: View, reason: core.Reason) -> Reason:
     """Return a reason as a reader sees it. It never names an item that is hidden or deleted."""
-    kind, aspect, item = reason
+    kind, aspect, item, label = reason
     aspect_id = item_id = None
     name = _UNNAMED_ITEM
     if aspect is not None:
         aspect_id, name = view.model.aspects[aspect][:2]
     elif item is not None and (entry := view.catalogue.entries.get(item)) and not entry.hidden:
         item_id, name = entry.item_id, entry.title or entry.item_id
-    return Reason(kind, _WORDING[kind].format(name), aspect_id, item_id)
+    return Reason(kind, _WORDING[kind].format(name, label=label), aspect_id, item_id)

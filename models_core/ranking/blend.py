@@ -21,6 +21,7 @@ _USUAL_WEIGHTS = {
     Signal.POPULARITY: (0.25, 0.15),
     Signal.REGULARS: (0.45, 0.35),
     Signal.NEIGHBOURS: (0.4, 2.2),
+    Signal.PROSPECTS: (0.4, 0.8),
     Signal.OWN_WORDS: (0.15, 0.1),
     Signal.SIMILAR_LISTING: (0.8, 0.45),
     # No held-out review exercises these. A request is meant to outweigh what is merely inferred.

@@ -14,12 +14,13 @@ from models_core.ranking.audience import (
     reviewed_matrix,
 )
 from models_core.ranking.blend import USUAL_BLEND
-from models_core.ranking.history import grades_of, pulls_of
-from models_core.ranking.keywords import build_index
+from models_core.ranking.history import History, grades_of, pulls_of
+from models_core.ranking.keywords import Index, build_index
 from models_core.ranking.labels import index_labels, listing_text, read_labels
 from models_core.ranking.likeness import TextSpace, fill_gaps
-from models_core.ranking.links import Links
+from models_core.ranking.links import NOTHING, Links, stacked
 from models_core.ranking.matrices import Sparse, directions_of, membership
+from models_core.ranking.panel import FEWEST_REVIEWS, Panel, seat_panel
 from models_core.ranking.probing import Habits
 from models_core.ranking.profiles import Profiles
 from models_core.ranking.ranker import Ranker
@@ -59,14 +60,14 @@ class Builder:
         profiles: Profiles,
         seed: int,
     ) -> None:
-        self._catalogue, self._scale, self._vocabulary = catalogue, scale, vocabulary
+        self._catalogue, self.scale, self._vocabulary = catalogue, scale, vocabulary
         self._profiles, self._seed = profiles, seed
         labellings = read_labels(list(map(listing_text, catalogue)))
         self._labels = index_labels(labellings)
         self._slots = self._labels.slots(labellings)
 
-    def build(self, visits: Visits, merits: Merits) -> Ranker:
-        """Return a ranker that knows these reviews."""
+    def build(self, visits: Visits, merits: Merits, users: Int32Array) -> Ranker:
+        """Return a ranker that knows these reviews, and holds these users' histories."""
         item_count = len(self._catalogue)
         reviewed = reviewed_matrix(visits.users, visits.items, item_count)
         reviews = np.bincount(visits.items, minlength=item_count).astype(np.float32)
@@ -88,20 +89,29 @@ class Builder:
             self._label_shares(reviews),
         )
         index = build_index(visits.items, item_count, visits.bags, self._labels)
-        order, starts = visits.by_user()
-        grades = grades_of(visits.ratings, self._scale)
-        pleased = np.where(pulls_of(grades, 1.0) > 0, visits.users, UNKNOWN)
+        panel = seat_panel(reviewed)
+        kept = visits._replace(users=np.where(np.isin(visits.users, users), visits.users, UNKNOWN))
         return Ranker(
-            self._scale,
+            self.scale,
             USUAL_BLEND,
             stock_shelf(item_values(likeness, counts, merits), self._slots),
             space,
             index,
             habits,
-            usual_signals=usual_signals,
-            grades=Links(starts, visits.items[order], grades[order]),
-            words=index.of_users(pleased, len(starts) - 1, visits.bags),
+            panel,
+            usual_signals,
+            *self._histories(kept, index, panel),
         )
+
+    def _histories(self, visits: Visits, index: Index, panel: Panel) -> tuple[Links, Links, Links]:
+        """Return each user's grades, words and prospects."""
+        order, starts = visits.by_user()
+        grades, count = grades_of(visits.ratings, self.scale), len(starts) - 1
+        graded = Links(starts, visits.items[order], grades[order])
+        pleased = np.where(pulls_of(grades, 1.0) > 0, visits.users, UNKNOWN)
+        busy = np.flatnonzero(np.diff(starts) >= FEWEST_REVIEWS)
+        found = panel.prospects([History(*graded.row(user), NOTHING).pulls for user in busy])
+        return graded, index.of_users(pleased, count, visits.bags), stacked(found, busy, count)
 
     def _label_shares(self, reviews: Float32Array) -> Float32Array:
         uses = np.bincount(self._slots.ravel(), reviews.repeat(SLOTS), len(self._labels.names))

@@ -14,6 +14,7 @@ from models_core.ranking.links import best
 from models_core.ranking.ranker import Ranker
 from models_core.ranking.shelf import Merits, Taste
 from models_core.ranking.signals import signals_of
+from models_core.reviews import UNKNOWN
 
 TOP = 10
 _DISCOUNTS = 1 / np.log2(np.arange(2, TOP + 2))
@@ -53,25 +54,32 @@ def fit_ranker(
     builder: Builder, visits: Visits, merits: Merits, draft: Draft, seed: int
 ) -> tuple[Ranker, dict[str, float]]:
     """Return the ranker, and its NDCG@10 on the held-out reviews if any are liked."""
-    ranker = builder.build(visits.take(np.flatnonzero(~draft.held_out)), draft.merits)
-    cases = list(_cases(ranker, visits, draft, np.random.default_rng(seed)))
+    rng, known = np.random.default_rng(seed), ~draft.held_out
+    grades = grades_of(visits.ratings, builder.scale)
+    liked = draft.held_out & (grades >= min(_LIKED_GRADE, grades.mean()) - 1e-6)
+    users = np.intersect1d(visits.users[liked], visits.users[known])
+    users = rng.permutation(users[users != UNKNOWN])[:_MOST_USERS]
+    ranker = builder.build(visits.take(np.flatnonzero(known)), draft.merits, users)
+    cases = list(_cases(ranker, visits, draft, users, liked, rng))
     blend = fit_blend([_lesson(ranker, case) for case in cases])
     whole = [case for case in cases if len(case.history.items) == len(case.seen)]
-    counts = np.bincount(visits.items[~draft.held_out], minlength=len(merits.ratings))
+    counts = np.bincount(visits.items[known], minlength=len(merits.ratings))
     figures = _figures(replace(ranker, blend=blend), whole, counts.astype(np.float32))
     del ranker, cases, whole  # so that two rankers are never in memory at once
-    return replace(builder.build(visits, merits), blend=blend), figures
+    return replace(builder.build(visits, merits, visits.users), blend=blend), figures
 
 
 def _cases(
-    ranker: Ranker, visits: Visits, draft: Draft, rng: np.random.Generator
+    ranker: Ranker,
+    visits: Visits,
+    draft: Draft,
+    users: Int32Array,
+    liked: BoolArray,
+    rng: np.random.Generator,
 ) -> Iterator[_Case]:
-    """Yield users who liked a held-out item, and each again with a newcomer's few reviews."""
-    grades = grades_of(visits.ratings, ranker.scale)
-    liked = draft.held_out & (grades >= min(_LIKED_GRADE, grades.mean()) - 1e-6)
-    users = np.intersect1d(visits.users[liked], np.flatnonzero(np.diff(ranker.grades.starts)))
+    """Yield each user as they are, and again with only a newcomer's few reviews."""
     order, starts = visits.by_user()
-    for user in rng.permutation(users)[:_MOST_USERS].tolist():
+    for user in users.tolist():
         rows = order[starts[user] : starts[user + 1]]
         known = rows[~draft.held_out[rows]]
         outcome = visits.items[known], visits.items[rows[liked[rows]]]

@@ -1,16 +1,16 @@
 """What ranking knows of a user."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import kernel
 from models_core.ranking.keywords import Terms
-from models_core.ranking.links import Weighted
+from models_core.ranking.links import NOTHING, Weighted
 from models_core.reviews import Scale
 
-_HALFWAY_REVIEWS = 6  # a history of this length is as much short as long
+_HALFWAY_REVIEWS = 12  # a history of this length is as much short as long
 # The grade below which a review pushes similar items down. Someone who reviews everything in a
 # field pans some of it, and their next favourite still comes from that field.
 _SHORT_NEUTRAL, _LONG_NEUTRAL = 0.36, 0.12
@@ -30,6 +30,7 @@ class History(NamedTuple):
     items: Int32Array
     grades: Float32Array
     words: Weighted  # that are particular to the user
+    prospects: Weighted = NOTHING  # items, by the panel
     text: Float32Array | None = None  # their reviews of items that training had not seen
     query: Query | None = None
 
@@ -37,6 +38,21 @@ class History(NamedTuple):
     def brevity(self) -> float:
         """1 for no reviews, falling toward 0 for many."""
         return _HALFWAY_REVIEWS / (_HALFWAY_REVIEWS + len(self.items))
+
+    @property
+    def pulls(self) -> Weighted:
+        """The items, and how much each draws similar ones up."""
+        return Weighted(self.items, pulls_of(self.grades, self.brevity))
+
+    def then(self, later: Self) -> Self:
+        """Add later reviews, which replace earlier ones of the same items."""
+        kept = ~np.isin(self.items, later.items)
+        return type(self)(
+            np.append(self.items[kept], later.items),
+            np.append(self.grades[kept], later.grades),
+            self.words.joined(later.words),
+            text=self.text if later.text is None else later.text,
+        )
 
 
 def grades_of(ratings: Float32Array, scale: Scale) -> Float32Array:

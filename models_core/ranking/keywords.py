@@ -9,7 +9,7 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.ranking.labels import Labelling, Labels
-from models_core.ranking.links import Links, Weighted, strongest
+from models_core.ranking.links import NOTHING, Links, Weighted, strongest
 from models_core.ranking.matrices import Sparse, by_row, membership, with_values
 
 _ITEMS_PER_WORD = 256
@@ -54,7 +54,7 @@ class Index:
 
     def put(self, item: int, terms: Terms | None) -> None:
         """Find an item by these terms and no others from now on."""
-        terms = terms or Terms(self.items.row(-1), ())
+        terms = terms or Terms(NOTHING, ())
         before, self._changed[item] = self._changed.get(item), terms
         now = dict(terms.weighted())
         for term, weight in now.items():

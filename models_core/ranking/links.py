@@ -1,5 +1,6 @@
 """Short weighted lists, one for each item, word or user, and how to pick the best of anything."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,6 +23,9 @@ class Weighted(NamedTuple):
         return type(self)(targets, np.append(self.weights, other.weights))
 
 
+NOTHING = Weighted(np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+
 class Links(NamedTuple):
     """A sparse matrix whose types never vary, so that a kernel is compiled only once."""
 
@@ -31,9 +35,9 @@ class Links(NamedTuple):
 
     def row(self, number: int) -> Weighted:
         """Return one list, which is empty if there is no such row."""
-        first = last = 0
-        if 0 <= number < len(self.starts) - 1:
-            first, last = self.starts[number : number + 2].tolist()
+        if not 0 <= number < len(self.starts) - 1:
+            return NOTHING
+        first, last = self.starts[number : number + 2].tolist()
         return Weighted(self.targets[first:last], self.weights[first:last])
 
 
@@ -44,6 +48,14 @@ def links_of(matrix: Sparse) -> Links:
         matrix.indices.astype(np.int32, copy=False),
         matrix.data.astype(np.float32, copy=False),
     )
+
+
+def stacked(rows: Sequence[Weighted], numbers: Int64Array, count: int) -> Links:
+    """Return `count` rows, of which those with these ascending numbers are given."""
+    lengths = np.zeros(count, np.int64)
+    lengths[numbers] = [len(row.targets) for row in rows]
+    targets, weights = zip(NOTHING, *rows, strict=True)
+    return Links(starts_of(lengths), np.concatenate(targets), np.concatenate(weights))
 
 
 def strongest(matrix: Sparse, count: int) -> Links:

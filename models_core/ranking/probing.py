@@ -6,7 +6,6 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import hot, inlined, kernel
-from models_core.ranking.history import pulls_of
 from models_core.ranking.links import Links, Weighted
 from models_core.ranking.shelf import (
     AUDIENCE,
@@ -40,14 +39,13 @@ def aim(
     shelf: Shelf,
     habits: Habits,
     items_by_word: Links,
-    reviews: Weighted,
-    brevity: float,
+    pulling: Weighted,
     words: Weighted,
+    prospects: Weighted,
     taste: Taste,
 ) -> tuple[Float32Array, Float32Array, Float32Array, Int32Array]:
-    """Return the parts of a probe after its shelf. `reviews` holds items and their grades."""
-    pulls = pulls_of(reviews.weights, brevity)
-    pulling = Weighted(reviews.targets, pulls)
+    """Return the parts of a probe after its shelf. `pulling` holds the user's items."""
+    items, pulls = pulling
     vectors = np.zeros((DENSE, len(shelf.steps)), np.float32)
     _point_at_likeness(shelf, habits.companions, pulling, vectors)
     _point_at_merits(taste, vectors)
@@ -56,9 +54,11 @@ def aim(
     share = 1 / max(len(pulls), 1)
     _follow(habits.neighbours, pulling, share, linked[Signal.NEIGHBOURS.value - DENSE])
     _follow(items_by_word, words, 1.0, linked[Signal.OWN_WORDS.value - DENSE])
+    for at, item in enumerate(prospects.targets):
+        linked[Signal.PROSPECTS.value - DENSE, item] = prospects.weights[at]
 
     liked, count = np.empty(len(pulls), np.int32), 0
-    for at, item in enumerate(reviews.targets):
+    for at, item in enumerate(items):
         liked[count] = item
         count += pulls[at] > 0 and item < len(shelf.codes)
     return vectors, linked, _lift_labels(shelf, habits.label_shares, pulling), liked[:count]

@@ -15,6 +15,7 @@ from models_core.ranking.labels import listing_text, read_labels
 from models_core.ranking.likeness import TextSpace, fill_gaps
 from models_core.ranking.links import Links, Weighted
 from models_core.ranking.matrices import Sparse, directions_of, membership
+from models_core.ranking.panel import Panel
 from models_core.ranking.probing import Habits, aim
 from models_core.ranking.shelf import AUDIENCE, SLOTS, TEXT, Merits, Shelf, Taste, item_values
 from models_core.ranking.signals import DENSE, Probe, Signal
@@ -52,9 +53,11 @@ class Ranker:
     space: TextSpace
     index: Index
     habits: Habits
+    panel: Panel
     usual_signals: Float32Array  # of the average review's item, to tell what is worth a reason
     grades: Links  # each user's items
     words: Links  # each user's particular words
+    prospects: Links  # of each user with a long history
     _overlay: _Overlay = field(default_factory=_Overlay, compare=False)
 
     @property
@@ -65,15 +68,14 @@ class Ranker:
     def history(self, user: int) -> History | None:
         """Return a user's history as it was in training, if they had one."""
         items, grades = self.grades.row(user)
-        return History(items, grades, self.words.row(user)) if len(items) else None
+        if not len(items):
+            return None
+        return History(items, grades, self.words.row(user), self.prospects.row(user))
 
     def probe(self, history: History, taste: Taste) -> Probe:
         """Prepare to score items for someone."""
-        shelf, reviews = self.shelf, Weighted(history.items, history.grades)
-        parts = aim(
-            shelf, self.habits, self.index.items, reviews, history.brevity, history.words, taste
-        )
-        probe = Probe(shelf, *parts)
+        shelf, lists = self.shelf, (history.pulls, history.words, history.prospects)
+        probe = Probe(shelf, *aim(shelf, self.habits, self.index.items, *lists, taste))
         if history.text is not None:
             probe.vectors[Signal.OWN_TEXT, AUDIENCE:TEXT] = history.text
         if query := history.query:
@@ -92,6 +94,8 @@ class Ranker:
         self, items: Int32Array, ratings: Float32Array, bags: Sparse, base: History | None = None
     ) -> History:
         """Return the history of someone who wrote these reviews, after those of `base`."""
+        if base is not None and not len(items):
+            return base
         grades = grades_of(ratings, self.scale)
         pulls = pulls_of(grades, 1.0)
         words = self.index.of_users(np.where(pulls > 0, 0, UNKNOWN), 1, bags).row(0)
@@ -99,16 +103,9 @@ class Ranker:
         text = None
         if len(untrained):
             text = pulls[untrained] @ self.space.read(bags[untrained]) / np.float32(len(items))
-        items, grades = items[items != UNKNOWN], grades[items != UNKNOWN]
-        if base is None:
-            return History(items, grades, words, text)
-        kept = ~np.isin(base.items, items)
-        return History(
-            np.append(base.items[kept], items),
-            np.append(base.grades[kept], grades),
-            base.words.joined(words),
-            base.text if text is None else text,
-        )
+        history = History(items[items != UNKNOWN], grades[items != UNKNOWN], words, text=text)
+        history = history if base is None else base.then(history)
+        return history._replace(prospects=self.panel.prospects([history.pulls])[0])
 
     def read_item(
         self,

@@ -11,13 +11,13 @@ from models_core.ranking.links import Links
 from models_core.ranking.ranker import Ranker
 from models_core.ranking.shelf import AUDIENCE, TEXT, Taste
 from models_core.ranking.signals import Probe, Signal, signals_of
-from models_core.ranking.sources import NO_SOURCE, best_aspect, closest, namesake, tied
+from models_core.ranking.sources import NO_SOURCE, best_aspect, best_label, closest, namesake, tied
 
 ReasonKind = Literal[
     "reviewed_together",  # by people who also reviewed `item`
     "similar_audience",  # it draws the same kind of reviewers as `item`
     "similar_reviews",  # reviewers describe it as they do `item`
-    "similar_listing",  # its title or categories are like those of `item`
+    "similar_listing",  # its title or categories share `label` with those of `item`
     "aspect",  # it is strong on `aspect`, which the user writes about or asked for
     "your_words",  # reviewers describe it in the words of the user's own reviews
     "query",  # it matches the visitor's query
@@ -32,6 +32,7 @@ class Reason(NamedTuple):
     kind: ReasonKind
     aspect: int | None = None
     item: int | None = None  # one that the user reviewed, and did not dislike
+    label: str | None = None  # the word that the two listings share, in lower case
 
 
 _SIGNALS: dict[ReasonKind, tuple[Signal, ...]] = {
@@ -40,6 +41,7 @@ _SIGNALS: dict[ReasonKind, tuple[Signal, ...]] = {
         Signal.FINE_AUDIENCE,
         Signal.COMPANION_TEXT,
         Signal.NEIGHBOURS,
+        Signal.PROSPECTS,
     ),
     "similar_reviews": (Signal.SIMILAR_TEXT,),
     "similar_listing": (Signal.SIMILAR_LISTING,),
@@ -79,22 +81,31 @@ def find_reasons(
     """Return each item's reasons, strongest first. An aspect named NO_SOURCE gives none."""
     neighbours = ranker.habits.neighbours
     scoring = _Scoring(probe, weights, ranker.usual_signals, neighbours, taste, aspect_names)
-    return [tuple(map(_decoded, filter(None, row))) for row in _choose(scoring, items).tolist()]
+    codes, labels = _choose(scoring, items)
+    names = ranker.index.labels.names
+    return [
+        tuple([_decoded(code, names[label]) for code in row if code])
+        for row, label in zip(codes.tolist(), labels.tolist(), strict=True)
+    ]
 
 
 @lru_cache(maxsize=1 << 14)
-def _decoded(code: int) -> Reason:
+def _decoded(code: int, label: str) -> Reason:
     source, kind = divmod(code - 1, _KIND_COUNT)
     return Reason(
-        _KINDS[kind], source if kind == _ASPECT else None, source if kind < _ASPECT else None
+        _KINDS[kind],
+        source if kind == _ASPECT else None,
+        source if kind < _ASPECT else None,
+        label if kind == _LISTING else None,
     )
 
 
 @kernel
-def _choose(scoring: _Scoring, items: Int32Array) -> Int64Array:
-    """Return a code for each reason, and 0 for none."""
+def _choose(scoring: _Scoring, items: Int32Array) -> tuple[Int64Array, Int64Array]:
+    """Return a code for each reason or else 0, and the label that each item's reasons name."""
     signals = signals_of(scoring.probe, items)
     codes = np.zeros((len(items), _MOST_REASONS), np.int64)
+    labels = np.zeros(len(items), np.int64)
     for at, item in enumerate(items):
         parts = np.zeros(_KIND_COUNT, np.float32)
         for signal, weight in enumerate(scoring.weights):
@@ -111,10 +122,12 @@ def _choose(scoring: _Scoring, items: Int32Array) -> Int64Array:
             kind, source = _source(scoring, item, largest)
             if source != NO_SOURCE:
                 codes[at, given] = 1 + kind + _KIND_COUNT * source
+                if kind == _LISTING:
+                    labels[at] = best_label(scoring.probe, item)
                 given += 1
                 least = max(least, _LEAST_SHARE * parts[largest])
             parts[largest] = 0
-    return codes
+    return codes, labels
 
 
 @hot

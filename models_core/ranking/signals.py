@@ -27,8 +27,9 @@ class Signal(IntEnum):
     REGULARS = 10  # its popularity among people who review more than one item
     NEIGHBOURS = 11
     OWN_WORDS = 12
-    QUERY_TERMS = 13
-    SIMILAR_LISTING = 14
+    PROSPECTS = 13
+    QUERY_TERMS = 14
+    SIMILAR_LISTING = 15
 
 
 DENSE = int(Signal.NEIGHBOURS)  # each signal before this is a vector times the item's row

@@ -45,13 +45,20 @@ def closest(probe: Probe, item: int, first: int, last: int) -> int:
 
 
 @hot
-def namesake(probe: Probe, item: int) -> int:
-    """Return the newest liked item that shares the label that does most for this one."""
+def best_label(probe: Probe, item: int) -> int:
+    """Return the label that does most for an item."""
     labels, lifts = probe.shelf.labels, probe.label_lifts
     label = labels[item, 0]
     for slot in range(SLOTS):
         if lifts[labels[item, slot]] > lifts[label]:
             label = labels[item, slot]
+    return int(label)
+
+
+@hot
+def namesake(probe: Probe, item: int) -> int:
+    """Return the newest liked item that shares this one's best label."""
+    labels, label = probe.shelf.labels, best_label(probe, item)
     for at in range(len(probe.liked) - 1, -1, -1):
         other = probe.liked[at]
         for slot in range(SLOTS):

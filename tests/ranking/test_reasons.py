@@ -6,7 +6,7 @@ import pytest
 from models_core.fold_in import visitor
 from models_core.ranking.blend import Blend
 from models_core.ranking.signals import Signal
-from models_core.recommendation import recommend
+from models_core.recommendation import Reason, recommend
 from tests.ranking.planted import GUESTS, everything, region, reviews_of, visit
 
 
@@ -47,6 +47,13 @@ def test_a_reason_names_the_liked_item_that_it_comes_from(model):
     ]
     assert {source for _, source in named} == {3, 6, 8, 33}
     assert all(region(item) == region(source) for item, source in named)
+
+
+def test_a_listing_reason_names_the_shared_word(model):
+    user = visitor(model, reviews_of([visit(33, 5)]))
+    only = blending_only(model, Signal.SIMILAR_LISTING)
+    [found] = recommend(only, user, everything(but=[33]), 1)
+    assert found.reasons == (Reason("similar_listing", item=33, label="alpine"),)
 
 
 def test_reviewed_together_means_that_someone_reviewed_both(model):

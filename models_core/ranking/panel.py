@@ -1,0 +1,78 @@
+"""EASE (Steck, 2019) in its dual form, which needs no matrix of items by items.
+
+A ridge regression writes a user as a mix of the site's busiest reviewers, the panel, and that mix
+of their items gives the user's prospects. It sees detail that a short audience vector cannot.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from models_core.arrays import Float32Array, Int32Array
+from models_core.compiled import in_parallel
+from models_core.ranking.links import NOTHING, Weighted, best
+from models_core.ranking.matrices import Sparse, counts_of, product
+
+_MEMBERS = 2_048
+_MOST_ITEMS = 16_384  # with the members, this bounds the work for one user
+_PENALTY = 300.0
+FEWEST_REVIEWS = 8  # a shorter history holds no detail to see
+_PROSPECTS_PER_REVIEW, _MOST_PROSPECTS = 16, 512
+_LEADERS = 20  # the best prospects, which set the scale
+_BATCH = 64
+
+
+class Panel(NamedTuple):
+    """The busiest reviewers, and the items that they review most."""
+
+    items: Int32Array  # in order
+    reviewed: Sparse  # (items, members)
+    inverse: Float32Array  # of the members' overlaps plus the penalty
+
+    def prospects(self, histories: Sequence[Weighted]) -> list[Weighted]:
+        """Return each user's likeliest next items, given the pull of those that they reviewed."""
+        found = [NOTHING] * len(histories)
+        long = [at for at, each in enumerate(histories) if len(each.targets) >= FEWEST_REVIEWS]
+
+        def regress(batch: list[int]) -> None:
+            pulls = np.zeros((len(self.items), len(batch)), np.float32)
+            seen = []
+            for column, at in enumerate(batch):
+                items, weights = histories[at]
+                rows = np.searchsorted(self.items, items)
+                known = rows < np.searchsorted(self.items, items, "right")
+                pulls[rows[known], column] = weights[known]
+                seen.append(rows[known])
+            mixes = self.inverse @ (self.reviewed.T @ pulls)
+            scores = product(self.reviewed, mixes).T.copy()
+            for at, row, rows in zip(batch, scores, seen, strict=True):
+                row[rows] = -np.inf
+                found[at] = self._best(row, _PROSPECTS_PER_REVIEW * len(histories[at].targets))
+
+        if long:
+            in_parallel(regress, [long[at : at + _BATCH] for at in range(0, len(long), _BATCH)])
+        return found
+
+    def _best(self, scores: Float32Array, count: int) -> Weighted:
+        """Scale the leaders to about 1, and fall to 0 where the list is cut."""
+        places = best(scores, min(count, _MOST_PROSPECTS))
+        places = places[scores[places] > 0]
+        if not len(places):
+            return NOTHING
+        kept = scores[places]
+        return Weighted(self.items[places], (kept - kept[-1]) / kept[:_LEADERS].mean())
+
+
+def seat_panel(reviewed: Sparse) -> Panel:
+    """Choose the panel, given a row of ones for each user."""
+    activity = counts_of(reviewed)[0]
+    busiest = np.argsort(-activity, kind="stable")[:_MEMBERS]
+    members = reviewed[busiest[activity[busiest] >= FEWEST_REVIEWS]]
+    popularity = counts_of(members)[1]
+    items = np.sort(np.argsort(-popularity, kind="stable")[:_MOST_ITEMS])
+    items = items[popularity[items] > 0]
+    by_item = members.T.tocsr()[items]
+    overlaps = (by_item.T @ by_item).toarray()
+    inverse = np.linalg.inv(overlaps + _PENALTY * np.eye(len(overlaps)))
+    return Panel(items.astype(np.int32), by_item, inverse.astype(np.float32))
