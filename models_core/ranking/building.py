@@ -110,7 +110,8 @@ class Builder:
         graded = Links(starts, visits.items[order], grades[order])
         pleased = np.where(pulls_of(grades, 1.0) > 0, visits.users, UNKNOWN)
         busy = np.flatnonzero(np.diff(starts) >= FEWEST_REVIEWS)
-        found = panel.prospects([History(*graded.row(user), NOTHING).pulls for user in busy])
+        histories = [History(*graded.row(user), NOTHING) for user in busy.tolist()]
+        found = panel.prospects([history.pulls for history in histories])
         return graded, index.of_users(pleased, count, visits.bags), stacked(found, busy, count)
 
     def _label_shares(self, reviews: Float32Array) -> Float32Array:
