@@ -75,7 +75,9 @@ def growth(corpus: Path, reviews: int = 4_000_000) -> None:
         users.astype(np.int32), items.astype(np.int32), site.reviews.ratings[rows], bags
     )
     models = rng.integers(len(site.catalogue), size=item_count)
-    merits = Merits(*(table[models] for table in merits_of(model.trained.rater.parameters)))
+    merits = Merits(
+        *(table[models] for table in merits_of(model.trained.rater.parameters, model.settings))
+    )
     taste = taste_of(model.trained, model.average_user.row)
     draft = Draft(rng.random(len(rows)) < min(0.1, 50_000 / reviews), merits, lambda *_: taste)
 

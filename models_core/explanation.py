@@ -67,7 +67,11 @@ def keywords(model: Model, item: int) -> list[str]:
 
 
 def _rate(model: Model, user: User, item: int) -> Breakdown:
-    weights, by_aspect, overall = model.predictor.rate(user.row, np.array([item], np.int32))
+    predictor, items = model.predictor, np.array([item], np.int32)
+    weights, by_aspect, overall = predictor.rate(user.row, items)
+    if model.settings.uses("offsets"):
+        # The M_a also set aspects apart, but are fitted to the stars and rest on no review's words.
+        by_aspect = predictor.rater.parameters.offsets[predictor.item_rows(items)]
     return break_down(model, overall[0], weights[0], by_aspect[0])
 
 

@@ -95,7 +95,7 @@ def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) 
     quotes = find_quotes(passages, reviews, seen.items, seen.ratings)
     digests = digest(reviewed, leads, keywords, quotes)
     digests.mentions[:] = np.rint(digests.mentions / share_read)
-    kept, merits = np.flatnonzero(seen.fitted), merits_of(parameters)
+    kept, merits = np.flatnonzero(seen.fitted), merits_of(parameters, model.settings)
     ranking = model.ranker.read_item(
         number, reviews.users[kept], bags[kept], listing, merits, model.vocabulary
     )

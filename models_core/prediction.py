@@ -9,6 +9,7 @@ from models_core.model import Model, User
 from models_core.predictor import Predictor
 from models_core.ranking.shelf import Merits, Taste
 from models_core.reviews import UNKNOWN
+from models_core.training_settings import TrainingSettings
 
 
 def predict(
@@ -28,7 +29,7 @@ def predict_for(model: Model, user: User, items: Int32Array) -> Float32Array:
     return model.standard.stars(model.predictor.rate(user.row, items).overall).clip(*model.scale)
 
 
-def merits_of(parameters: Parameters) -> Merits:
+def merits_of(parameters: Parameters, settings: TrainingSettings) -> Merits:
     """Describe the items after row 0 for ranking, which needs Eq. 5 as a dot product.
 
     It becomes one when each item's aspects are weighted as the average user weights them.
@@ -37,6 +38,8 @@ def merits_of(parameters: Parameters) -> Merits:
     average = parameters._replace(users=Side(*(table[:1] for table in parameters.users)))
     weights, by_aspect, overall = rate(average, np.zeros_like(rows), rows)
     factors = parameters.items.factors * (weights[:, :aspects] @ parameters.emphasis)
+    if settings.uses("offsets"):  # as explanations have it
+        by_aspect = overall[:, None] + parameters.offsets
     tables = overall, factors[:, BIAS + 1 :], by_aspect[:, :aspects]
     return Merits(*(table[1:] - table[0] for table in tables))
 

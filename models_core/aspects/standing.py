@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models_core.arrays import BoolArray, Float32Array, Int32Array
+from models_core.aspects.marked_words import learn_word_gaps, word_gaps
 from models_core.aspects.passages import Passages
 from models_core.aspects.seeds import aspect_id
 from models_core.ranking.matrices import Sparse
@@ -18,7 +19,7 @@ from models_core.ranking.matrices import Sparse
 _REVIEW_TRUST = 0.5  # of one review's news, against an item's, which is averaged over many
 _PRIOR_MENTIONS = 20.0  # pulls each aspect's level and slope toward those of all aspects
 _NEWS_PRIOR_REVIEWS = 4.0
-_MARK_PRIOR_REVIEWS = 6.0
+_MARK_PRIOR_REVIEWS = 15.0  # marks scatter about four times as far as items' leads do
 _PRIOR_MARKS = 30.0
 _RATING_PRIOR_REVIEWS = 2.0
 _USUAL_PRIOR_REVIEWS = 1.0  # an aspect that nobody mentions stays at the overall rating
@@ -54,6 +55,7 @@ class Calibration(NamedTuple):
     gains: Float32Array  # (terms, aspects): the gap is their sum of products with the terms
     mark_origins: Float32Array  # of each aspect: the mark that stands for the mean rating
     mark_units: Float32Array  # standard deviations in one mark; 0 where none were seen
+    word_weights: Float32Array  # (words, aspects), learned from marks; no rows without them
 
     def usual_gaps(self, ratings: Float32Array) -> Float32Array:
         """Return how aspects usually stand beside such overall ratings."""
@@ -64,11 +66,14 @@ class Calibration(NamedTuple):
         """Return each review's gaps, from its own text and stars."""
         news, weights = self._news(passages, ratings)
         own: Float32Array = self.gains[OWN_NEWS] * _contrast(news, weights, 1.0)
-        return self.usual_gaps(ratings) + own
+        return self.usual_gaps(ratings) + own + word_gaps(passages.corpus, self.word_weights)
 
     def item_leads(self, reviews: Reviewed) -> Float32Array:
         """Return how much better each item is on each aspect than its stars would suggest."""
         leads: Float32Array = self.gains[ITEM_NEWS] * self._item_news(reviews)
+        if len(self.word_weights):
+            sums = reviews.by_item @ word_gaps(reviews.passages.corpus, self.word_weights)
+            leads += sums / (reviews.by_item.sum(axis=1)[:, None] + _NEWS_PRIOR_REVIEWS)
         gaps, marked = self._mark_gaps(reviews)
         if not marked.any():
             return leads
@@ -119,15 +124,14 @@ def calibrate(reviews: Reviewed, items: Int32Array) -> Calibration:
     news = np.outer([_REVIEW_TRUST, 1], np.ones(aspects))
     gains = (unit * np.vstack([usual - common[:, None], news])).astype(np.float32)
     marked = np.isfinite(reviews.marks) & (counted > 0)
-    calibration = Calibration(usual, gains, *_mark_scales(reviews, marked))
-    if marked.any():
-        _learn_from_marks(calibration, reviews, items, marked)
-    return calibration
+    no_words = np.zeros((0, aspects), np.float32)
+    calibration = Calibration(usual, gains, *_mark_scales(reviews, marked), no_words)
+    return _with_marks(calibration, reviews, items, marked) if marked.any() else calibration
 
 
-def _learn_from_marks(
+def _with_marks(
     calibration: Calibration, reviews: Reviewed, items: Int32Array, marked: BoolArray
-) -> None:
+) -> Calibration:
     gaps, _ = calibration._mark_gaps(reviews)
     own_news = _contrast(*calibration._news(reviews.passages, reviews.ratings), 1.0)
     item_news = calibration._item_news(reviews)[items]
@@ -139,6 +143,9 @@ def _learn_from_marks(
         gains[:] = _ridge(
             terms, gaps[:, a], marked[:, a], gains, _PRIOR_MARKS * np.mean(terms**2, 0) + 1e-6
         )
+        gaps[:, a] -= terms @ gains
+    word_weights = learn_word_gaps(reviews.passages.corpus, gaps, marked)
+    return calibration._replace(word_weights=word_weights)
 
 
 def _mark_scales(reviews: Reviewed, marked: BoolArray) -> tuple[Float32Array, Float32Array]:

@@ -26,7 +26,9 @@ def learn_ranking(study: Study, ratings: RatingFit) -> tuple[Ranker, dict[str, f
     return fit_ranker(
         Builder(study.catalogue, study.scale, study.vocabulary, ratings.profiles, seed),
         Visits(reviews.users, reviews.items, reviews.ratings, ratings.bags).take(current),
-        merits_of(ratings.predictor.rater.parameters),
-        Draft(study.seen.held_out[current], merits_of(draft.rater.parameters), taste),
+        merits_of(ratings.predictor.rater.parameters, study.settings),
+        Draft(
+            study.seen.held_out[current], merits_of(draft.rater.parameters, study.settings), taste
+        ),
         seed,
     )
