@@ -42,8 +42,7 @@ class Quotes(NamedTuple):
         if favourable:
             leading, opposing = opposing, leading
         dissent = round(SHOWN * (1 - praise_share if favourable else praise_share))
-        # Dissent never outnumbers agreement, unless nothing agrees.
-        dissent = min(dissent, SHOWN // 2, len(leading) or 1) if leading else 1
+        dissent = min(dissent, SHOWN // 2) if leading else 1  # it never outnumbers agreement
         kept = opposing[:dissent]
         taken = {self.reviews[row] for row in kept}
         agreeing = [row for row in leading if self.reviews[row] not in taken]

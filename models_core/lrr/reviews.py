@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from models_core.arrays import Int32Array, Int64Array, starts_of
+from models_core.arrays import Int32Array, Int64Array, ranges, starts_of
 from models_core.lrr.aspect_weights import Stopping
 from models_core.lrr.documents import Documents
 from models_core.lrr.fitting import Settings, fit
@@ -39,8 +39,7 @@ class Mentions(NamedTuple):
         """Count the given reviews' words by aspect. `shape` is (aspects, words)."""
         aspects, words = shape
         lengths = self.starts[rows + 1] - self.starts[rows]
-        firsts = self.starts[rows] - starts_of(lengths)[:-1]
-        tokens = np.arange(lengths.sum()) + firsts.repeat(lengths)
+        tokens = ranges(self.starts[rows], lengths)
         parts = (aspects * np.arange(len(rows))).repeat(lengths) + self.aspects[tokens]
         cells = (parts.astype(np.int32), self.words[tokens])
         counts = csr_array((np.ones(len(tokens)), cells), shape=(len(rows) * aspects, words))
