@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import psutil
 import psycopg
+import redis
 import sqlalchemy as sa
 from wire import KEY, Client
 
@@ -76,7 +77,7 @@ def trained_store(options: argparse.Namespace) -> Iterator[Environment]:
             environment["JMARS_DATABASE_URL"] = stack.enter_context(_database(options.postgres))
             jmars(environment, "migrate", "--from-embedded")
         if options.redis:
-            prefix = f"jmars-benchmark-{secrets.token_hex(8)}:"
+            prefix = stack.enter_context(_key_prefix(options.redis))
             environment |= {"JMARS_REDIS_URL": options.redis, "JMARS_REDIS_PREFIX": prefix}
             stack.enter_context(_running([*JMARS, "worker"], environment))
         yield environment
@@ -127,3 +128,14 @@ def _database(url: str) -> Iterator[str]:
             yield sa.make_url(url).set(database=name).render_as_string(hide_password=False)
         finally:
             postgres.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def _key_prefix(url: str) -> Iterator[str]:
+    prefix = f"jmars-benchmark-{secrets.token_hex(8)}:"
+    with redis.Redis.from_url(url) as keys:
+        try:
+            yield prefix
+        finally:
+            for key in keys.scan_iter(f"{prefix}*"):
+                keys.delete(key)

@@ -104,8 +104,9 @@ def compare(ours: Server, theirs: Server, traffic: Traffic, seconds: float) -> N
 
     peer = one_at_a_time(theirs, their_top_ten, 1000)
     print(f"{'one request to Cornac':<26}{peer.median:.2f} ms (CPU {peer.cpu:.2f})")
+    own = one_at_a_time(ours, traffic.top_ten, 1000)
+    print(f"{'one top 10 with reasons':<26}{own.median:.2f} ms (CPU {own.cpu:.2f})")
     for name, make, most in [
-        ("top 10 with reasons", traffic.top_ten, 1),
         ("explanation with quotes", traffic.explanation, 4),
         ("a visitor with 3 reviews", traffic.visitor, 4),
         ("analysis of 150 words", traffic.analysis, 4),
