@@ -70,35 +70,38 @@ def _point_at_likeness(
 ) -> None:
     """Point toward the items that pull, and away from those that push."""
     # The sums of the items' likeness, and after it of their companions' text vectors.
-    pulled, plain = 0, 1
-    sums = np.zeros((2, TEXT + _TEXT_WIDTH), np.float32)
+    # They are two arrays, since the compiler cannot tell that two rows of one do not overlap.
+    pulled = np.zeros(TEXT + _TEXT_WIDTH, np.float32)
+    plain = np.zeros(TEXT + _TEXT_WIDTH, np.float32)
+    codes = shelf.codes
     for at, item in enumerate(pulling.targets):
-        if item < len(shelf.codes):
+        if item < len(codes):
             pull = pulling.weights[at]
             for column in range(TEXT):
-                sums[pulled, column] += pull * np.float32(shelf.codes[item, column])
-                sums[plain, column] += np.float32(shelf.codes[item, column])
-    for row in range(2):
+                value = np.float32(codes[item, column])
+                pulled[column] += pull * value
+                plain[column] += value
+    for sums in (pulled, plain):
         for column in range(TEXT):
-            sums[row, column] *= shelf.steps[column]
+            sums[column] *= shelf.steps[column]
         for column in range(_TEXT_WIDTH):
             total = np.float32(0)
             for source in range(_TEXT_WIDTH):
-                total += companions[column, source] * sums[row, AUDIENCE + source]
-            sums[row, TEXT + column] = total
+                total += companions[column, source] * sums[AUDIENCE + source]
+            sums[TEXT + column] = total
     # The length comes from the plain sum, so that a lukewarm review pulls less than a warm one.
     for first, last in ((0, AUDIENCE), (AUDIENCE, TEXT), (TEXT, TEXT + _TEXT_WIDTH)):
         square = 1e-30
         for column in range(first, last):
-            square += sums[plain, column] ** 2
+            square += plain[column] ** 2
         for column in range(first, last):
-            sums[pulled, column] /= np.sqrt(square)
+            pulled[column] /= np.sqrt(square)
     for column in range(AUDIENCE):
         signal = Signal.BROAD_AUDIENCE if column < _BROAD_COLUMNS else Signal.FINE_AUDIENCE
-        vectors[signal.value, column] = sums[pulled, column]
+        vectors[signal.value, column] = pulled[column]
     for column in range(AUDIENCE, TEXT):
-        vectors[Signal.SIMILAR_TEXT.value, column] = sums[pulled, column]
-        vectors[Signal.COMPANION_TEXT.value, column] = sums[pulled, column + _TEXT_WIDTH]
+        vectors[Signal.SIMILAR_TEXT.value, column] = pulled[column]
+        vectors[Signal.COMPANION_TEXT.value, column] = pulled[column + _TEXT_WIDTH]
 
 
 @hot
