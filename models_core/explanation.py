@@ -9,6 +9,7 @@ from models_core.aspects.digest import NO_WORD
 from models_core.aspects.quotes import Quote
 from models_core.breakdown import Breakdown, break_down
 from models_core.model import Model, User
+from models_core.prediction import lift_of_unknown_item
 from models_core.text.english import NEGATED
 
 __all__ = ["Explanation", "ItemAspect", "Quote", "explain", "item_aspects", "keywords"]
@@ -72,6 +73,8 @@ def _rate(model: Model, user: User, item: int) -> Breakdown:
     if model.settings.uses("offsets"):
         # The M_a also set aspects apart, but are fitted to the stars and rest on no review's words.
         by_aspect = predictor.rater.parameters.offsets[predictor.item_rows(items)]
+    if not model.knows_item(item):
+        overall += lift_of_unknown_item(model, user)
     return break_down(model, overall[0], weights[0], by_aspect[0])
 
 

@@ -21,11 +21,20 @@ def predict(
     ratings = rate(predictor.rater.parameters, *rows).overall
     if stranger is not None:
         ratings[users == UNKNOWN] = predictor.rate(stranger.row, items[users == UNKNOWN]).overall
+    unknown = np.array([not model.knows_item(item) for item in items.tolist()], np.bool_)
+    for number in np.unique(users[unknown]).tolist():
+        if user := stranger if number == UNKNOWN else model.user(number):
+            ratings[unknown & (users == number)] += lift_of_unknown_item(model, user)
     return model.standard.stars(ratings).clip(*model.scale)
 
 
+def lift_of_unknown_item(model: Model, user: User) -> float:
+    """All that is known of an unknown item is who picked it, so it is like their other picks."""
+    return model.predictor.picks(user.history.items) * model.settings.uses("traits")
+
+
 def predict_for(model: Model, user: User, items: Int32Array) -> Float32Array:
-    """Rate some items for one user, on the site's scale."""
+    """Rate some known items for one user, on the site's scale."""
     return model.standard.stars(model.predictor.rate(user.row, items).overall).clip(*model.scale)
 
 

@@ -8,8 +8,10 @@ from models_core.arrays import Float32Array, Int32Array, Int64Array
 from models_core.jmars.describing import Describer
 from models_core.jmars.fitting import Rater, Row, fit_row
 from models_core.jmars.objective import Evidence, Link, Tallies
-from models_core.jmars.parameters import Parameters, Ratings, Side, rate
+from models_core.jmars.parameters import BIAS, Parameters, Ratings, Side, rate
 from models_core.jmars.traits import Traits
+
+_PRIOR_PICKS = 4.0
 
 
 class Opinions(NamedTuple):
@@ -35,6 +37,7 @@ class Predictor(NamedTuple):
     describer: Describer
     texts: Float32Array  # of each item row
     company: Float32Array
+    rarity: Float32Array  # of each trained item row: one over its number of reviews, if it has any
 
     def user_rows(self, numbers: Int32Array) -> Int32Array:
         """Return each user's row."""
@@ -53,6 +56,12 @@ class Predictor(NamedTuple):
         """Work out one user's ratings of some items, given by number."""
         alone = self.rater.parameters._replace(users=Side(user.factors[None], user.aspects[None]))
         return rate(alone, np.zeros(len(items), np.int32), self.item_rows(items))
+
+    def picks(self, items: Int32Array) -> float:
+        """Return how much better than an unknown item the little-known ones among these are."""
+        rows, biases = _rows(items, len(self.rarity)), self.rater.parameters.items.factors[:, BIAS]
+        weights = self.rarity[rows]
+        return float(weights @ (biases[rows] - biases[0]) / (weights.sum() + _PRIOR_PICKS))
 
     def evidence(self, opinions: Opinions, *, of_item: bool) -> Evidence:
         """Return the evidence about a user or item in row 1."""

@@ -34,7 +34,9 @@ class Groundwork(NamedTuple):
 
     def predictor(self, rater: Rater, link: Link, precision: float) -> Predictor:
         """Wrap up a rating model that was fitted on this."""
-        return Predictor(rater, link, precision, self.describer, self.texts, self.company)
+        counts: Float32Array = self.reviews.by_item.sum(axis=1)
+        rarity = np.asarray((counts > 0) / np.maximum(counts, 1), np.float32)
+        return Predictor(rater, link, precision, self.describer, self.texts, self.company, rarity)
 
 
 def lay_groundwork(

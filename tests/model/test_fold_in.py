@@ -60,6 +60,18 @@ def test_an_item_of_which_nothing_is_known_is_like_the_little_known_ones(site, m
     assert rating == pytest.approx(little_known.ratings.mean(), abs=0.3)
 
 
+def test_an_unknown_item_is_rated_like_a_visitors_other_picks(site, model):
+    items = np.arange(len(site.catalogue), dtype=np.int32)
+    usual = predict(model, np.full_like(items, UNKNOWN), items)
+    found = []
+    for picks in np.split(np.argsort(usual).astype(np.int32), 2):
+        reviews = replace(site.where(site.reviews.numbers < len(picks)), items=picks)
+        user = visitor(model, reviews)._replace(row=model.average_user.row)
+        found.append(predict(model, *np.array([[UNKNOWN], [NEW]], np.int32), user)[0])
+        assert explain(model, user, NEW).predicted_rating == pytest.approx(found[-1])
+    assert found[0] + 0.1 < found[1]
+
+
 def test_a_forgotten_user_or_item_leaves_no_trace(site, model):
     model.put_user(2, None)
     model.put_item(2, None)
