@@ -6,6 +6,7 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import hot, inlined, kernel
+from models_core.lanes import prefetch
 from models_core.ranking.links import Links, Weighted
 from models_core.ranking.shelf import (
     AUDIENCE,
@@ -23,6 +24,8 @@ from models_core.ranking.signals import DENSE, LINKED, Signal
 
 _BROAD_COLUMNS = 32
 _TEXT_WIDTH = TEXT - AUDIENCE
+_AHEAD = 8  # rows: a long history's are scattered, and waiting for each took most of the time
+_CACHE_LINE = 64
 _LABEL_DOUBT = 50.0  # reviews' worth of belief that a user is no more drawn to a label than others
 
 
@@ -75,6 +78,9 @@ def _point_at_likeness(
     plain = np.zeros(TEXT + _TEXT_WIDTH, np.float32)
     codes = shelf.codes
     for at, item in enumerate(pulling.targets):
+        coming = _coming(pulling, at, len(codes))
+        for column in range(0, TEXT + 1, _CACHE_LINE):
+            prefetch(codes, (coming, column))
         if item < len(codes):
             pull = pulling.weights[at]
             for column in range(TEXT):
@@ -119,8 +125,18 @@ def _point_at_merits(taste: Taste, vectors: Float32Array) -> None:
 
 
 @hot
+def _coming(rows: Weighted, at: int, count: int) -> int:
+    """Return a row that will soon be read, within a table of `count`."""
+    return min(int(rows.targets[min(at + _AHEAD, len(rows.targets) - 1)]), count - 1)
+
+
+@hot
 def _follow(links: Links, rows: Weighted, scale: float, sums: Float32Array) -> None:
     for at, row in enumerate(rows.targets):
+        coming = _coming(rows, at, len(links.starts) - 1)
+        for link in range(links.starts[coming], links.starts[coming + 1], _CACHE_LINE // 4):
+            prefetch(links.targets, link)
+            prefetch(links.weights, link)
         if row < len(links.starts) - 1:
             share = np.float32(scale * rows.weights[at])
             # Unsigned indices spare the check for negative ones.
