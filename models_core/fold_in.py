@@ -81,10 +81,10 @@ def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) 
     outcomes = reader.draw(passages, seen.items)
     marks = mark_columns(reviews.marks, [a.id for a in model.learned_aspects], len(reviews))
     reviewed = Reviewed(passages, seen.ratings, seen.by_item(2), marks)
-    leads, offsets = _standing(model, reviewed)
 
     bags = passages.corpus.bags(len(model.vocabulary))
     texts = predictor.describer.texts(model.ranker.space.profiles.project(reviewed.by_item @ bags))
+    leads, offsets = _standing(model, reviewed, texts)
     company = predictor.company[predictor.item_rows(np.array([UNKNOWN, number], np.int32))]
     traits = predictor.describer.items(reviewed, texts, company, label_matrix([Listing(), listing]))
     opinions = _opinions(model, passages, seen, predictor.user_rows(reviews.users), outcomes)
@@ -92,7 +92,7 @@ def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) 
 
     specific = outcomes == reader.language.layout.item
     keywords = find_keywords(passages.corpus, seen.items, specific, reader.language, rows=2)
-    quotes = find_quotes(passages, reviews, seen.items, seen.ratings)
+    quotes = find_quotes(passages, reviews, seen)
     digests = digest(reviewed, leads, keywords, quotes)
     digests.mentions[:] = np.rint(digests.mentions / share_read)
     kept, merits = np.flatnonzero(seen.fitted), merits_of(parameters, model.settings)
@@ -102,10 +102,12 @@ def fold_in_item(model: Model, number: int, reviews: Reviews, listing: Listing) 
     return Item(row, offsets[1], texts[1], digests, ranking)
 
 
-def _standing(model: Model, reviewed: Reviewed) -> tuple[Float32Array, Float32Array]:
+def _standing(
+    model: Model, reviewed: Reviewed, texts: Float32Array
+) -> tuple[Float32Array, Float32Array]:
     """Return the leads, and the offsets padded to whole vectors."""
     calibration, used = model.reader.calibration, model.settings.uses("offsets")
-    leads = calibration.item_leads(reviewed)
+    leads = calibration.item_leads(reviewed, texts)
     offsets = np.zeros((len(leads), padded(leads.shape[1])), np.float32)
     offsets[:, : leads.shape[1]] = calibration.item_offsets(reviewed, leads) * used
     return leads * used, offsets

@@ -9,12 +9,11 @@ _CLEARLY = 2.0  # standard errors
 _RATING_SLACK = 0.02  # of the baseline's error: a loss smaller than this is not worth a refusal
 _ROUNDING = 1e-4  # the baseline makes no error at all where all ratings are equal
 _RANKING_SLACK = 0.2
-_ROUNDING = 1e-6  # where all ratings are equal, the biases' error is exactly 0
 
 
 def objection(figures: Mapping[str, float], parts: object) -> str | None:
     """Object to a NaN, or to figures that are clearly worse than the baselines'."""
-    if _holds_nan(parts):
+    if _holds_nan((parts, *figures.values())):
         return "it holds values that are not numbers"
     if "mse" in figures:
         ours, theirs = figures["mse"], figures["biases_mse"]

@@ -6,6 +6,7 @@ import numpy as np
 
 from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array, ranks_within
 from models_core.aspects.passages import ABOUT, Passages
+from models_core.observations import Observations
 from models_core.reviews import Reviews
 
 SHOWN = 3  # quotes for an aspect
@@ -42,7 +43,7 @@ class Quotes(NamedTuple):
         if favourable:
             leading, opposing = opposing, leading
         dissent = round(SHOWN * (1 - praise_share if favourable else praise_share))
-        dissent = min(dissent, SHOWN // 2) if leading else 1  # it never outnumbers agreement
+        dissent = min(dissent, SHOWN // 2, len(leading))  # it never outnumbers agreement
         kept = opposing[:dissent]
         taken = {self.reviews[row] for row in kept}
         agreeing = [row for row in leading if self.reviews[row] not in taken]
@@ -56,17 +57,16 @@ class Quotes(NamedTuple):
         return Quote(int(self.reviews[row]), revision, start, end, float(self.tones[row]))
 
 
-def find_quotes(
-    passages: Passages, reviews: Reviews, items: Int32Array, ratings: Float32Array
-) -> Quotes:
-    """Keep the best few from different reviews. `items` are rows; `ratings` are standardised."""
-    corpus, tones = passages.corpus, passages.tones
+def find_quotes(passages: Passages, reviews: Reviews, seen: Observations) -> Quotes:
+    """Keep the best few from different reviews, leaving out those that a newer one replaced."""
+    corpus, tones, items, ratings = passages.corpus, passages.tones, seen.items, seen.ratings
     aspects = passages.memberships.argmax(axis=1)
     about = np.take_along_axis(passages.memberships, aspects[:, None], axis=1)[:, 0]
     spans, whole = _spans(passages, aspects)
     lengths = spans[:, 1] - spans[:, 0]
     clauses = np.flatnonzero(
-        (about >= ABOUT)
+        seen.fitted[corpus.clause_texts]
+        & (about >= ABOUT)
         & (abs(tones) >= _CLEAR_TONE)
         & (lengths >= _SHORTEST)
         & (lengths <= _LONGEST)

@@ -14,11 +14,13 @@ from models_core.arrays import BoolArray, Float32Array, Int32Array
 from models_core.aspects.marked_words import learn_word_gaps, word_gaps
 from models_core.aspects.passages import Passages
 from models_core.aspects.seeds import aspect_id
-from models_core.ranking.matrices import Sparse
+from models_core.ranking.matrices import Sparse, product
 
 _REVIEW_TRUST = 0.5  # of one review's news, against an item's, which is averaged over many
 _PRIOR_MENTIONS = 20.0  # pulls each aspect's level and slope toward those of all aspects
-_NEWS_PRIOR_REVIEWS = 4.0
+_NEWS_PRIOR_REVIEWS = 10.0
+_WELL_REVIEWED = 30.0  # items with fewer mentions teach less about their kind
+_KIND_PENALTY = 2.0
 _MARK_PRIOR_REVIEWS = 15.0  # marks scatter about four times as far as items' leads do
 _PRIOR_MARKS = 30.0
 _RATING_PRIOR_REVIEWS = 2.0
@@ -53,6 +55,7 @@ class Calibration(NamedTuple):
 
     usual_tone: Float32Array  # (LEVEL and SLOPE, aspects)
     gains: Float32Array  # (terms, aspects): the gap is their sum of products with the terms
+    kind_weights: Float32Array  # (profile, aspects): from an item's text to the news of its kind
     mark_origins: Float32Array  # of each aspect: the mark that stands for the mean rating
     mark_units: Float32Array  # standard deviations in one mark; 0 where none were seen
     word_weights: Float32Array  # (words, aspects), learned from marks; no rows without them
@@ -68,9 +71,9 @@ class Calibration(NamedTuple):
         own: Float32Array = self.gains[OWN_NEWS] * _contrast(news, weights, 1.0)
         return self.usual_gaps(ratings) + own + word_gaps(passages.corpus, self.word_weights)
 
-    def item_leads(self, reviews: Reviewed) -> Float32Array:
+    def item_leads(self, reviews: Reviewed, texts: Float32Array) -> Float32Array:
         """Return how much better each item is on each aspect than its stars would suggest."""
-        leads: Float32Array = self.gains[ITEM_NEWS] * self._item_news(reviews)
+        leads: Float32Array = self.gains[ITEM_NEWS] * self._item_news(reviews, texts)
         if len(self.word_weights):
             sums = reviews.by_item @ word_gaps(reviews.passages.corpus, self.word_weights)
             leads += sums / (reviews.by_item.sum(axis=1)[:, None] + _NEWS_PRIOR_REVIEWS)
@@ -88,9 +91,12 @@ class Calibration(NamedTuple):
         means = reviews.by_item @ reviews.ratings / (counts + _RATING_PRIOR_REVIEWS)
         marked = np.isfinite(reviews.marks)
         evidence = reviews.by_item @ np.maximum(_mean_tones(reviews.passages)[1], marked)
-        gaps = self.usual_gaps(means) * evidence / (evidence + _USUAL_PRIOR_REVIEWS) + leads
+        trust = evidence / (evidence + _USUAL_PRIOR_REVIEWS)
+        gaps = self.usual_gaps(means) * trust + leads
         weights = reviews.by_item @ reviews.passages.attention + 1
-        return np.asarray(gaps - np.average(gaps, 1, weights, keepdims=True), np.float32)
+        # Only the aspects that have evidence make way for one another.
+        excess = np.vecdot(weights, gaps) / (np.vecdot(weights, trust) + 1e-6)
+        return np.asarray(gaps - trust * excess[:, None], np.float32)
 
     def _news(self, passages: Passages, ratings: Float32Array) -> tuple[Float32Array, Float32Array]:
         """Return the tone that the stars do not explain, times its weight, and the weight."""
@@ -98,17 +104,24 @@ class Calibration(NamedTuple):
         usual = self.usual_tone[LEVEL] + self.usual_tone[SLOPE] * ratings[:, None]
         return (tones - usual) * weights, weights
 
-    def _item_news(self, reviews: Reviewed) -> Float32Array:
+    def _item_news(self, reviews: Reviewed, texts: Float32Array) -> Float32Array:
+        """Shrink an item's news toward that of items described alike, once it has any."""
+        sums, weights = self._news_by_item(reviews)
+        trust = weights / (weights + 1) * _NEWS_PRIOR_REVIEWS / (weights + _NEWS_PRIOR_REVIEWS)
+        of_kind: Float32Array = trust * (texts @ self.kind_weights)
+        return _contrast(sums, weights, _NEWS_PRIOR_REVIEWS) + of_kind
+
+    def _news_by_item(self, reviews: Reviewed) -> tuple[Float32Array, Float32Array]:
         news, weights = self._news(reviews.passages, reviews.ratings)
-        return _contrast(reviews.by_item @ news, reviews.by_item @ weights, _NEWS_PRIOR_REVIEWS)
+        return product(reviews.by_item, news), product(reviews.by_item, weights)
 
     def _mark_gaps(self, reviews: Reviewed) -> tuple[Float32Array, BoolArray]:
         gaps = (reviews.marks - self.mark_origins) * self.mark_units - reviews.ratings[:, None]
         return np.nan_to_num(gaps), np.isfinite(gaps) & (self.mark_units > 0)
 
 
-def calibrate(reviews: Reviewed, items: Int32Array) -> Calibration:
-    """Learn from the reviews that count for some item. `items` is each review's item row."""
+def calibrate(reviews: Reviewed, items: Int32Array, texts: Float32Array) -> Calibration:
+    """Learn from the reviews that count for some item. `items` are their rows of `texts`."""
     counted = reviews.by_item.sum(axis=0)[:, None].astype(np.float32)
     tones, weights = _mean_tones(reviews.passages)
     terms = np.column_stack([np.ones_like(reviews.ratings), reviews.ratings])
@@ -125,19 +138,25 @@ def calibrate(reviews: Reviewed, items: Int32Array) -> Calibration:
     gains = (unit * np.vstack([usual - common[:, None], news])).astype(np.float32)
     marked = np.isfinite(reviews.marks) & (counted > 0)
     no_words = np.zeros((0, aspects), np.float32)
-    calibration = Calibration(usual, gains, *_mark_scales(reviews, marked), no_words)
-    return _with_marks(calibration, reviews, items, marked) if marked.any() else calibration
+    kinds = np.zeros((texts.shape[1], aspects), np.float32)
+    calibration = Calibration(usual, gains, kinds, *_mark_scales(reviews, marked), no_words)
+    sums, evidence = calibration._news_by_item(reviews)
+    own, trust = _contrast(sums, evidence, 0.01), evidence / (evidence + _WELL_REVIEWED)
+    for a in range(aspects):
+        kinds[:, a] = _ridge(texts, own[:, a], trust[:, a], kinds[:, a], _KIND_PENALTY)
+    if not marked.any():
+        return calibration
+    return _with_marks(calibration, reviews, calibration._item_news(reviews, texts)[items], marked)
 
 
 def _with_marks(
-    calibration: Calibration, reviews: Reviewed, items: Int32Array, marked: BoolArray
+    calibration: Calibration, reviews: Reviewed, item_news: Float32Array, marked: BoolArray
 ) -> Calibration:
     gaps, _ = calibration._mark_gaps(reviews)
     own_news = _contrast(*calibration._news(reviews.passages, reviews.ratings), 1.0)
-    item_news = calibration._item_news(reviews)[items]
     for a in np.flatnonzero(marked.any(axis=0)):
         terms = np.column_stack(
-            [np.ones(len(items)), reviews.ratings, own_news[:, a], item_news[:, a]]
+            [np.ones(len(gaps)), reviews.ratings, own_news[:, a], item_news[:, a]]
         )
         gains = calibration.gains[:, a]
         gains[:] = _ridge(

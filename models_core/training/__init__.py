@@ -78,7 +78,7 @@ def _reader(study: Study, language: Language, calibration: Calibration) -> Reade
 def _digests(study: Study, language: Language, ground: Groundwork) -> Digests:
     items, rows = study.seen.items, len(ground.leads)
     keywords = find_keywords(study.corpus, items, language.item_specific, language.frozen, rows)
-    quotes = find_quotes(language.passages, study.reviews, items, study.seen.ratings)
+    quotes = find_quotes(language.passages, study.reviews, study.everything)
     return digest(ground.reviews, ground.leads * study.settings.uses("offsets"), keywords, quotes)
 
 

@@ -49,10 +49,6 @@ def lay_groundwork(
     """`profiles` are by item number, and `labels` by item row."""
     item_rows = labels.shape[0]
     reviews = Reviewed(passages, seen.ratings, seen.by_item(item_rows), marks)
-    calibration = calibrate(reviews, seen.items)
-    leads = calibration.item_leads(reviews)
-    offsets = calibration.item_offsets(reviews, leads)
-
     reviewed = who_reviewed_what(seen, item_rows)
     profiles = np.vstack([np.zeros_like(profiles[:1]), profiles])
     describer = fit_describer(reviews, reviewed, profiles, labels)
@@ -62,4 +58,8 @@ def lay_groundwork(
         describer.users(product(reviewed, texts), reviewed.sum(axis=1)),
         describer.items(reviews, texts, company, labels),
     )
+
+    calibration = calibrate(reviews, seen.items, texts)
+    leads = calibration.item_leads(reviews, texts)
+    offsets = calibration.item_offsets(reviews, leads)
     return Groundwork(seen, reviews, calibration, leads, offsets, describer, texts, company, traits)

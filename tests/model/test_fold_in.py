@@ -72,6 +72,15 @@ def test_an_unknown_item_is_rated_like_a_visitors_other_picks(site, model):
     assert found[0] + 0.1 < found[1]
 
 
+def test_a_replaced_review_is_not_quoted(site, model):
+    twice = site.reviews.take(np.zeros(2, np.int64))
+    for texts, quoted in ((["", "The acting is superb."], 1), (["The acting is superb.", ""], 0)):
+        reviews = replace(twice, ratings=np.full(2, 5, np.float32), texts=texts)
+        model.put_item(NEW, fold_in_item(model, NEW, reviews, Listing()))
+        acting = item_aspects(model, NEW)[0]
+        assert (acting.mentions, len(acting.quotes)) == (quoted, quoted)
+
+
 def test_a_forgotten_user_or_item_leaves_no_trace(site, model):
     model.put_user(2, None)
     model.put_item(2, None)

@@ -120,6 +120,7 @@ def test_degenerate_corpora_give_a_usable_model(site, case, preset):
     ("figures", "cause"),
     [
         ({}, None),
+        ({"mse": np.nan, "biases_mse": 1.0, "mse_gap_error": 0.1}, "not numbers"),
         ({"mse": 1.2, "biases_mse": 1.0, "mse_gap_error": 0.02}, "rating error"),
         ({"mse": 1.2, "biases_mse": 1.0, "mse_gap_error": 0.3}, None),
         ({"ndcg": 0.01, "popular_ndcg": 0.05, "ndcg_gap_error": 0.002}, "NDCG"),
