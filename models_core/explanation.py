@@ -53,9 +53,9 @@ def item_aspects(model: Model, item: int) -> list[ItemAspect]:
         if (aspect := speakers.get(shown)) is None:
             found.append(ItemAspect(rating, 0, []))
             continue
-        favourable = model.standard.of(rating) >= model.reader.impact.balance_point
+        standing = model.standard.of(rating) - model.reader.impact.balance_point
         cell = row * len(mentions) + aspect
-        quotes = digests.quotes.choose(cell, shares[aspect], favourable=favourable)
+        quotes = digests.quotes.choose(cell, shares[aspect], standing)
         found.append(ItemAspect(rating, mentions[aspect], quotes))
     return found
 

@@ -17,9 +17,7 @@ def objection(figures: Mapping[str, float], parts: object) -> str | None:
         return "it holds values that are not numbers"
     if "mse" in figures:
         ours, theirs = figures["mse"], figures["biases_mse"]
-        slack = max(
-            _CLEARLY * figures["mse_gap_error"], _RATING_SLACK * theirs + _ROUNDING, _ROUNDING
-        )
+        slack = max(_CLEARLY * figures["mse_gap_error"], _RATING_SLACK * theirs, _ROUNDING)
         if ours - theirs > slack:
             return f"its squared rating error is {ours:.4g}, and that of plain biases {theirs:.4g}"
     if "ndcg" in figures:

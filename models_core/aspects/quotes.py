@@ -12,6 +12,7 @@ from models_core.reviews import Reviews
 SHOWN = 3  # quotes for an aspect
 _BEST_LENGTH, _SHORTEST, _LONGEST = 70, 12, 220  # characters
 _CLEAR_TONE = 0.45
+_MIDDLING = 0.4  # a rating this near an even verdict agrees with either side
 _FRAGMENT = 0.55  # a clause on its own reads less well than a whole sentence
 _AGAINST_THE_STARS = 0.25  # per standard deviation: praise in a bad review is often irony
 
@@ -34,8 +35,12 @@ class Quotes(NamedTuple):
     places: Int32Array  # (quotes, 3): revision, start and end
     tones: Float32Array
 
-    def choose(self, cell: int, praise_share: float, *, favourable: bool) -> list[Quote]:
-        """Mix the two sides as reviewers do, led by the side that the rating shown is on."""
+    def choose(self, cell: int, praise_share: float, standing: float) -> list[Quote]:
+        """Mix the two sides as reviewers do, led by the side that the rating shown is on.
+
+        `standing` is how far that rating lies above an even verdict, in standard deviations.
+        """
+        favourable = standing >= 0 if abs(standing) > _MIDDLING else praise_share >= 0.5
         first, middle, last = self.keys.searchsorted(
             [2 * cell, 2 * cell + 1, 2 * cell + 2]
         ).tolist()

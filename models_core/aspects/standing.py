@@ -18,8 +18,9 @@ from models_core.ranking.matrices import Sparse, product
 
 _REVIEW_TRUST = 0.5  # of one review's news, against an item's, which is averaged over many
 _PRIOR_MENTIONS = 20.0  # pulls each aspect's level and slope toward those of all aspects
-_NEWS_PRIOR_REVIEWS = 10.0
-_WELL_REVIEWED = 30.0  # items with fewer mentions teach less about their kind
+_NEWS_PRIOR_REVIEWS = 20.0  # with this, some of an item's reviews best predict the others
+_WORDS_PRIOR_REVIEWS = 4.0
+_WELL_REVIEWED = 60.0  # items with fewer mentions teach less about their kind
 _KIND_PENALTY = 2.0
 _MARK_PRIOR_REVIEWS = 15.0  # marks scatter about four times as far as items' leads do
 _PRIOR_MARKS = 30.0
@@ -76,7 +77,7 @@ class Calibration(NamedTuple):
         leads: Float32Array = self.gains[ITEM_NEWS] * self._item_news(reviews, texts)
         if len(self.word_weights):
             sums = reviews.by_item @ word_gaps(reviews.passages.corpus, self.word_weights)
-            leads += sums / (reviews.by_item.sum(axis=1)[:, None] + _NEWS_PRIOR_REVIEWS)
+            leads += sums / (reviews.by_item.sum(axis=1)[:, None] + _WORDS_PRIOR_REVIEWS)
         gaps, marked = self._mark_gaps(reviews)
         if not marked.any():
             return leads
