@@ -11,18 +11,35 @@ from app.ingest.formats.table import CHUNK_ROWS
 def with_content_ids(reviews: pl.DataFrame) -> pl.DataFrame:
     """Name one table's reviews by their content, the same in whatever form it was saved.
 
-    Aspect marks are left out, so that importing a file again can add them. Identical anonymous
-    rows may be different people's, so they are numbered.
+    Aspect marks are left out, so that importing a file again can add them.
     """
     if not reviews["review_id"].has_nulls():
         return reviews
     # The item's digest comes first, so that one item's reviews are neighbours in the index of ids.
     items = read_cells(reviews["item_id"], lambda item: _digest(item.encode(), 3), pl.String())
     ids = items + pl.concat(map(_content_digests, reviews.iter_slices(CHUNK_ROWS)))
-    repeats = (reviews["user_id"].is_null() & ~ids.is_first_distinct()).arg_true()
-    numbered = pl.format("{}-{}", "id", pl.int_range(1, pl.len() + 1).over("id"))
-    ids = ids.scatter(repeats, ids.gather(repeats).to_frame("id").select(numbered).to_series())
-    return reviews.with_columns(pl.coalesce("review_id", ids))
+    return reviews.with_columns(pl.coalesce("review_id", _numbered(reviews, ids)))
+
+
+def _numbered(reviews: pl.DataFrame, ids: pl.Series) -> pl.Series:
+    """Number the identical rows that are reviews of their own.
+
+    Anonymous ones may be different people's. A user's is one if they said something else of the
+    item in between and no date tells the order, since their last word counts.
+    """
+    content, user, occasion = pl.col("id"), pl.col("user_id"), ("user_id", "item_id", "created_at")
+    repeated = content.is_duplicated()
+    is_new = user.is_null() | content.ne_missing(content.shift().over(occasion))
+    repeats = (
+        reviews.select(*occasion, id=ids)
+        .with_row_index("at")
+        .filter(repeated | user.is_in(user.filter(repeated).implode()))
+        .with_columns(is_new=is_new)
+        .with_columns(number=pl.col("is_new").cum_sum().over("id") - 1)
+        .filter(pl.col("number") > 0)
+        .select("at", id=pl.format("{}-{}", "id", "number"))
+    )
+    return ids.scatter(repeats["at"], repeats["id"])
 
 
 def _content_digests(reviews: pl.DataFrame) -> pl.Series:

@@ -9,13 +9,16 @@ Status = Literal["created", "updated", "unchanged", "rejected"]
 
 
 class Review(NamedTuple):
-    """A review, on the site's own scale. Without a `user_id` it is anonymous."""
+    """A review, on the site's own scale. Without a `user_id` it is anonymous.
+
+    In an edit, a text, title, date or marks that are None keep their stored value.
+    """
 
     item_id: str
     rating: float
     user_id: str | None = None
-    text: str = ""
-    title: str = ""
+    text: str | None = ""
+    title: str | None = ""
     created_at: datetime | None = None
     review_id: str | None = None
     aspect_ratings: Mapping[str, float] | None = None

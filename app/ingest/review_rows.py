@@ -48,8 +48,8 @@ def read_reviews(source: Source, options: ImportOptions) -> ReviewRows:
         "item_id": item_ids,
         "rating": ratings,
         "user_id": _authors(source, options),
-        "text": source.column("text").fill_null(""),
-        "title": source.column("title").fill_null(""),
+        "text": _words(source, "text"),
+        "title": _words(source, "title"),
         "created_at": _dates(source, options.date_order),
         "review_id": review_ids if is_export(source.table.cells) else _present(review_ids),
         "aspect_ratings": _marks(source, signed=bool((ratings < 0).any())),
@@ -76,6 +76,12 @@ def _note_lookalikes(source: Source, item_ids: pl.Series) -> None:
         source.notes.append(
             f"ids that only look alike, as {first[:40]!r} and {second[:40]!r}, are different items"
         )
+
+
+def _words(source: Source, field: str) -> pl.Series:
+    """An empty cell clears what is stored. Without the column all are null, which keeps it."""
+    cells = source.column(field)
+    return cells.fill_null("") if field in source.columns.fields else cells
 
 
 def _present(cells: pl.Series, *absent: str) -> pl.Series:

@@ -24,6 +24,12 @@ def usual_scale(ratings: Ratings) -> Scale | None:
     return next((scale for scale in USUAL_SCALES if _covers(scale, ratings)), None)
 
 
+def posted_scale(ratings: Ratings) -> Scale | None:
+    """Return the scale that a first batch shows. A few ratings can show only the commonest."""
+    scale = usual_scale(ratings)
+    return scale if len(ratings) >= TELLING_COUNT or scale == USUAL_SCALES[0] else None
+
+
 def other_scale(ratings: Ratings, out_of: float | None, stored: Scale) -> Scale | None:
     """Return the scale that the ratings seem to be on, if it is not the stored one."""
     own = usual_scale(ratings)

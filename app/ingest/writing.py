@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from app.ingest.checks import item_fault, review_faults
 from app.ingest.dates import as_utc
 from app.ingest.records import Item, Outcome, Review, Status
-from app.ingest.scales import USUAL_SCALES, usual_scale
+from app.ingest.scales import posted_scale
 from app.store import site, writes
 from app.store.changes import Change, log_changes
 from app.store.database import Database
@@ -20,6 +20,8 @@ from app.store.tables import now
 from models_core.reviews import Scale
 
 Record = TypeVar("Record", Review, Item)
+
+_NO_SCALE = "these first ratings do not show the rating scale; set it with PUT /v1/admin/scale"
 
 
 class Plan(NamedTuple, Generic[Record]):
@@ -44,7 +46,9 @@ def post_reviews(
     ]
     ratings = np.array([review.rating for review in reviews], dtype=float)
     with database.write() as connection:
-        scale = site.scale(connection) or usual_scale(ratings) or USUAL_SCALES[0]
+        scale = site.scale(connection) or posted_scale(ratings)
+        if scale is None:
+            return [Outcome("rejected", review.review_id or "", _NO_SCALE) for review in named]
         plan = plan_reviews(connection, named, scale, final=frozenset(ids))
         if plan.new:
             keep_scale(connection, scale)
@@ -85,12 +89,17 @@ def plan_reviews(
         if review.created_at and review.created_at.tzinfo is not UTC:
             review = review._replace(created_at=as_utc(review.created_at))
         if held is None:
-            return review
+            return _worded(review)
         if (held.user_id, held.item_id) != (review.user_id, review.item_id):
             return "this review_id belongs to a review by another user or of another item"
         marks = held.aspect_ratings if review.aspect_ratings is None else review.aspect_ratings
+        if review.review_id in final:  # a retry, which must bring the same words
+            review = _worded(review)
         review = review._replace(
-            created_at=review.created_at or held.created_at, aspect_ratings=marks or None
+            text=held.text if review.text is None else review.text,
+            title=held.title if review.title is None else review.title,
+            created_at=review.created_at or held.created_at,
+            aspect_ratings=marks or None,
         )
         if review != held and review.review_id in final:
             return "this Idempotency-Key was already used for another review"
@@ -100,6 +109,13 @@ def plan_reviews(
     faults = review_faults(reviews, scale)
     stored = writes.find_reviews(connection, _without(ids, faults))
     return _plan(ids, reviews, faults, stored, revise)
+
+
+def _worded(review: Review) -> Review:
+    """Return the review with an empty text or title in place of an absent one."""
+    if review.text is None or review.title is None:
+        return review._replace(text=review.text or "", title=review.title or "")
+    return review
 
 
 def plan_items(connection: Connection, items: Sequence[Item]) -> Plan[Item]:

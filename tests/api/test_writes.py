@@ -123,3 +123,17 @@ def test_smallest_stores_give_sound_answers(empty, reviews):
     assert isinstance(empty.get("users/new/profile")["rating_offset"], float)
     for path in ("aspects", "items/i0/similar", "items/i0/aspects", "admin/anomalies"):
         assert empty.get(path)["model_version"] == 1
+
+
+def test_edit_keeps_the_words_that_it_leaves_out(empty):
+    review = {"review_id": "r", "item_id": "i", "rating": 4}
+    empty.review(**review, text="Good.", title="Hi")
+    for edit, expected in [
+        ({"rating": 2}, (2, "Good.", "Hi")),
+        ({"text": None, "title": None}, (4, "Good.", "Hi")),
+        ({"title": ""}, (4, "Good.", "")),
+        ({"text": ""}, (4, "", "")),
+    ]:
+        empty.review(**review | edit)
+        stored = empty.get("reviews/r")
+        assert (stored["rating"], stored["text"], stored["title"]) == expected

@@ -23,10 +23,11 @@ def intake_of(content, name="file", max_bytes=MAX_BYTES, **options):
 
 
 def reviews_in(content, **options):
-    """Return the reviews of a file in which no row is rejected."""
+    """Return the reviews of a file in which no row is rejected, as they would be created."""
     tables = intake_of(content, **options).reviews
     assert [file_report(rows.source).rejections for rows in tables] == [[]] * len(tables)
-    return [review for rows in tables for review in as_reviews(rows.frame)]
+    worded = pl.col("text", "title").fill_null("")
+    return [review for rows in tables for review in as_reviews(rows.frame.with_columns(worded))]
 
 
 def items_in(content, **options):

@@ -168,3 +168,28 @@ def test_rejected_rows_are_written_so_that_they_can_be_corrected(sqlite_database
 
     load(sqlite_database, text.replace('"50"', "5"))
     assert contents(sqlite_database)[0][-1][:4] == ("b", 5, None, "=1+1")
+
+
+def test_a_file_without_a_column_of_words_keeps_the_stored_ones(database, load):
+    load(database, "review_id,item,rating,text,title\nr,a,4,Good,Hi\n")
+    assert counts(load(database, "review_id,item,rating\nr,a,2\n")) == (0, 1, 0, 0)
+    assert contents(database)[0] == [Review("a", 2, None, "Good", "Hi", review_id="r")]
+    load(database, "review_id,item,rating,title\nr,a,2,\ns,a,3,Other\n")
+    assert contents(database)[0][0] == Review("a", 2, None, "Good", "", review_id="r")
+
+
+@pytest.mark.parametrize(
+    ("ratings", "stored"), [("535", "535"), ("55355", "535"), ("53535", "53535"), ("55", "5")]
+)
+def test_a_users_last_undated_rating_is_stored_last(database, load, ratings, stored):
+    content = "user,item,rating\n" + "".join(f"u,i,{rating}\nu,j,1\n" for rating in ratings)
+    load(database, content)
+    reviews, _, _ = before = contents(database)
+    assert [each.rating for each in reviews if each.item_id == "i"] == list(map(float, stored))
+    assert counts(load(database, content)) == (0, 0, 2 * len(ratings), 0)
+    assert (contents(database), len(reviews)) == (before, len(stored) + 1)
+
+
+def test_a_repeated_row_whose_date_orders_it_is_stored_once(sqlite_database, load):
+    rows = "user,item,rating,date\nu,i,5,2024-03-15\nu,i,3,2024-03-16\nu,i,5,2024-03-15\n"
+    assert counts(load(sqlite_database, rows)) == (2, 0, 1, 0)

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta, timezone
 
+import pytest
 import sqlalchemy as sa
 
 from app.ingest.records import Item, Review
@@ -70,3 +71,19 @@ def test_an_item_that_cannot_be_stored_is_rejected_alone(database):
         Item("d", attributes={"path": "C:\\u0000"}),
     ]
     assert statuses(put_items(database, items)) == [*["rejected"] * 3, "created"]
+
+
+@pytest.mark.parametrize("ratings", [[0], [50], [0, 1], [4, 8], [500] * 10])
+def test_first_ratings_that_show_no_scale_are_rejected_and_set_none(sqlite_database, ratings):
+    outcomes = post_reviews(sqlite_database, [Review("a", rating) for rating in ratings])
+    assert statuses(outcomes) == ["rejected"] * len(ratings)
+    assert "PUT /v1/admin/scale" in outcomes[0].cause
+    assert contents(sqlite_database) == ([], [], None)
+
+
+@pytest.mark.parametrize(
+    ("ratings", "scale"), [([1], (1, 5)), ([4, 5, 3, 50], (1, 5)), (range(1, 11), (1, 10))]
+)
+def test_first_ratings_set_the_scale_that_they_show(sqlite_database, ratings, scale):
+    post_reviews(sqlite_database, [Review("a", rating) for rating in ratings])
+    assert contents(sqlite_database)[2] == scale

@@ -36,8 +36,10 @@ class NewReview(Body):
     item_id: str
     rating: Number
     user_id: str | None = Field(default=None, description="Without one, the review is anonymous.")
-    text: str = ""
-    title: str = ""
+    text: str | None = Field(
+        default=None, description='An edit keeps it, unless given. `""` clears it.'
+    )
+    title: str | None = Field(default=None, description="Kept or cleared as `text` is.")
     created_at: datetime | None = Field(
         default=None, description="Now, unless given. UTC, unless zoned."
     )

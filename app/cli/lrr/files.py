@@ -60,7 +60,7 @@ def read_reviews(paths: Sequence[Path], options: ImportOptions) -> RatedTexts:
     names = dict.fromkeys(name for marks in given for name in marks)
     return RatedTexts(
         frame["item_id"].to_list(),
-        (frame["title"] + "\n" + frame["text"]).to_list(),
+        (frame["title"].fill_null("") + "\n" + frame["text"].fill_null("")).to_list(),
         frame["rating"].to_numpy(),
         {name: np.array([marks.get(name, np.nan) for marks in given]) for name in names},
     )
