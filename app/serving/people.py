@@ -51,14 +51,14 @@ def check_rating(view: View, rating: float) -> None:
 
 
 def _reviews(view: View, visitor: Visitor) -> Reviews:
-    given, numbers = visitor.reviews, view.catalogue.numbers
+    given, catalogue = visitor.reviews, view.catalogue
     for review in given:
         check_rating(view, review.rating)
     return Reviews(
         numbers=np.full(len(given), UNKNOWN, np.int64),
         revisions=np.zeros(len(given), np.int32),
         users=np.full(len(given), UNKNOWN, np.int32),
-        items=np.array([numbers.get(review.item_id, UNKNOWN) for review in given], np.int32),
+        items=np.array([catalogue.number(review.item_id) for review in given], np.int32),
         ratings=np.array([review.rating for review in given], np.float32),
         texts=[review.text or "" for review in given],
     )

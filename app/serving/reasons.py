@@ -18,6 +18,7 @@ _WORDING: dict[ReasonKind, str] = {
     "popular": "Popular with reviewers",
 }
 _UNNAMED_ITEM = "an item that you reviewed"
+_UNNAMED_LISTING = "Is listed like {}"
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Reason:
 
 
 def worded(view: View, reason: core.Reason) -> Reason:
-    """Return a reason as a reader sees it. It never names an item that is hidden or deleted."""
+    """Return a reason as a reader sees it. It shows nothing of a hidden or deleted item."""
     kind, aspect, item, label = reason
     aspect_id = item_id = None
     name = _UNNAMED_ITEM
@@ -39,4 +40,6 @@ def worded(view: View, reason: core.Reason) -> Reason:
         aspect_id, name = view.model.aspects[aspect][:2]
     elif item is not None and (entry := view.catalogue.entries.get(item)) and not entry.hidden:
         item_id, name = entry.item_id, entry.title or entry.item_id
-    return Reason(kind, _WORDING[kind].format(name, label=label), aspect_id, item_id)
+    unnamed = kind == "similar_listing" and item_id is None  # the label is from its listing
+    wording = _UNNAMED_LISTING if unnamed else _WORDING[kind]
+    return Reason(kind, wording.format(name, label=label), aspect_id, item_id)

@@ -142,3 +142,22 @@ def test_hidden_item_is_absent_from_every_public_answer(embedded, sample):
     assert ITEM in ids(site.get("items", include_hidden=True)["items"])
     site.put(f"items/{ITEM}", hidden=False)
     assert ITEM in site.recommended(include_seen=True)
+
+
+def test_visitors_review_of_a_hidden_item_counts_as_one_of_an_unknown_item(embedded):
+    key = embedded.key("public")
+    embedded.put(f"items/{ITEM}", hidden=True)
+    hidden, unknown = (
+        embedded.post("recommendations", key, reviews=[{"item_id": item, "rating": 5}])
+        for item in (ITEM, "nothing")
+    )
+    assert hidden == unknown
+
+
+def test_reason_shows_no_word_of_a_hidden_items_listing(embedded):
+    reason = Reason(
+        "similar_listing", item=embedded.replica.view.catalogue.number(ITEM), label="noir"
+    )
+    assert "noir" in worded(embedded.replica.view, reason).text
+    embedded.put(f"items/{ITEM}", hidden=True)
+    assert worded(embedded.replica.view, reason).text == "Is listed like an item that you reviewed"
