@@ -77,6 +77,7 @@ def change_settings(
 ) -> AspectSettings:
     """Store the changes, and return the list as it now stands."""
     seeds = {seed.id: seed for seed in _starting_seeds(connection, changes)}
+    discovering = not (seeds or changes.replace or changes.starter_set)
     labels = aspects.Labels({}, set()) if changes.replace else aspects.labels(connection)
     renamed, hidden = dict(labels.names), set(labels.hidden)
     for change in changes.aspects:
@@ -94,6 +95,8 @@ def change_settings(
             renamed[id_] = change.name
         if change.hidden is not None:
             hidden = hidden | {id_} if change.hidden else hidden - {id_}
+    if discovering and seeds:  # a training that is given seeds discovers no aspects
+        seeds = {a.id: Seed(a.id, a.name, a.seed_words) for a in learned if a.seed_words} | seeds
     _check(seeds, {id_: renamed.get(id_, name) for id_, name in _own_names(seeds, learned).items()})
     aspects.set_seeds(connection, list(seeds.values()))
     aspects.set_labels(connection, aspects.Labels(renamed, hidden))

@@ -143,3 +143,24 @@ def test_metrics_count_routes_and_show_the_backlog(site):
     assert metrics["jmars_fold_in_lag_seconds",] > 0
     site.work()
     assert scrape()["jmars_fold_in_lag_seconds",] == 0
+
+
+def test_first_seeds_keep_the_aspects_that_were_discovered(embedded):
+    embedded.put("admin/aspects", replace=True)
+    embedded.post("admin/trainings")
+    embedded.work()
+    learned = embedded.replica.view.model.learned_aspects
+    found = {each.name: list(each.seed_words) for each in learned if each.discovered}
+    assert len(found) > 1
+    assert (
+        seeds(embedded.put("admin/aspects", aspects=[{"id": learned[0].id, "hidden": False}])) == {}
+    )
+
+    tickets = {"name": "Tickets", "seeds": ["ticket"]}
+    assert seeds(embedded.put("admin/aspects", aspects=[tickets])) == found | {
+        "Tickets": ["ticket"]
+    }
+    embedded.put("admin/aspects", replace=True)
+    assert list(seeds(embedded.put("admin/aspects", replace=True, aspects=[tickets]))) == [
+        "Tickets"
+    ]
