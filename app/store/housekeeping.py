@@ -5,7 +5,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 
 from app.settings import Settings
-from app.store import jobs, models, site, tables
+from app.store import jobs, models, site, tables, uploads
 from app.store.changes import data_changed_since
 from app.store.trainings import retrain_if_due
 
@@ -20,6 +20,7 @@ def keep_house(connection: sa.Connection, settings: Settings) -> None:
     _resume_folding(connection)
     models.prune_models(connection, settings.keep_models)
     _delete_spent_rows(connection)
+    uploads.delete_abandoned(connection)
 
 
 def _resume_folding(connection: sa.Connection) -> None:
@@ -33,7 +34,7 @@ def _resume_folding(connection: sa.Connection) -> None:
 
 def _delete_spent_rows(connection: sa.Connection) -> None:
     now = tables.now()
-    job, change, upload = tables.jobs.c, tables.changes.c, tables.uploads.c
+    job, change = tables.jobs.c, tables.changes.c
     # Rolling back to a version replays the changes since its training, so those must stay.
     oldest_needed = sa.select(sa.func.min(tables.models.c.trained_through)).scalar_subquery()
     for spent in (
@@ -43,9 +44,6 @@ def _delete_spent_rows(connection: sa.Connection) -> None:
         tables.jobs.delete().where(job.finished_at < now - KEEP_OTHER_JOBS),
         tables.changes.delete().where(
             change.position < oldest_needed, change.created_at < now - KEEP_LEFTOVERS
-        ),
-        tables.uploads.delete().where(
-            upload.job_id.is_(None), upload.created_at < now - KEEP_LEFTOVERS
         ),
     ):
         connection.execute(spent)

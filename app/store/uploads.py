@@ -1,6 +1,7 @@
 """Uploaded files, kept in chunks until their import job ends, since hosts share no disk."""
 
 from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -8,6 +9,9 @@ import sqlalchemy as sa
 from app.errors import ConflictError, NotFoundError
 from app.store import jobs, tables
 from app.store.tables import upload_chunks, uploads
+
+STORING_MINUTES = 15
+"""A file is stored only once all of it has arrived, so one that takes longer was abandoned."""
 
 
 class Upload(NamedTuple):
@@ -27,14 +31,27 @@ def begin_upload(connection: sa.Connection, name: str, options: Mapping[str, Any
 
 def add_chunk(connection: sa.Connection, upload_id: int, part: int, data: bytes) -> None:
     """Store the next part of the file."""
+    _require_kept(connection, upload_id)
     connection.execute(upload_chunks.insert().values(upload_id=upload_id, part=part, data=data))
 
 
 def finish_upload(connection: sa.Connection, upload_id: int) -> int:
     """Queue the import of a file that is whole, and return the job's id."""
+    _require_kept(connection, upload_id)
     job_id = jobs.enqueue(connection, "import", {})
     connection.execute(uploads.update().where(uploads.c.id == upload_id).values(job_id=job_id))
     return job_id
+
+
+def _require_kept(connection: sa.Connection, upload_id: int) -> None:
+    if not connection.scalar(sa.select(uploads.c.id).where(uploads.c.id == upload_id)):
+        raise ConflictError(f"Storing the file took over {STORING_MINUTES} minutes: send it again.")
+
+
+def delete_abandoned(connection: sa.Connection) -> None:
+    """Delete the files that a process began to store, and never finished."""
+    stale = uploads.c.created_at < tables.now() - timedelta(minutes=STORING_MINUTES)
+    connection.execute(uploads.delete().where(uploads.c.job_id.is_(None), stale))
 
 
 def upload_of(connection: sa.Connection, job_id: int) -> Upload:
@@ -57,6 +74,12 @@ def require_none_waiting(connection: sa.Connection) -> None:
         raise ConflictError(
             f"Import job {job_id} holds a file that may name this user: "
             "try again once it has ended, or cancel it."
+        )
+    delete_abandoned(connection)
+    if connection.scalar(sa.select(uploads.c.id).limit(1)):
+        raise ConflictError(
+            "A file that may name this user is being stored: try again once it is imported, "
+            f"or in {STORING_MINUTES} minutes if its upload failed."
         )
 
 

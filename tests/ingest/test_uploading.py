@@ -1,4 +1,5 @@
 import gzip
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
@@ -7,8 +8,10 @@ import sqlalchemy as sa
 from app.errors import ConflictError
 from app.ingest import uploading
 from app.ingest.options import ImportOptions
+from app.ingest.records import Review
 from app.ingest.uploading import preview_upload, submit_upload
-from app.store import jobs, tables, uploads
+from app.ingest.writing import post_reviews
+from app.store import erasure, jobs, tables, uploads
 from tests.ingest.files import contents
 from worker.running import run_job
 
@@ -67,3 +70,21 @@ def test_after_an_erasure_no_past_import_quotes_a_cell(database):
     stored, failed = (finished(database, job_id) for job_id in ids)
     assert "reader-2" not in repr([stored, failed])
     assert (stored.result["rejected"], stored.error, failed.status) == (1, None, "failed")
+
+
+def test_erasure_waits_for_a_file_being_stored_and_deletes_an_abandoned_one(database):
+    post_reviews(database, [Review("a", 4, "reader-1")])
+    with database.write() as connection:
+        upload_id = uploads.begin_upload(connection, "books.csv", OPTIONS.model_dump())
+        uploads.add_chunk(connection, upload_id, 0, b"reader-1")
+    with pytest.raises(ConflictError, match="being stored"):
+        erasure.erase_user(database, "reader-1")
+
+    long_ago = tables.now() - timedelta(minutes=uploads.STORING_MINUTES + 1)
+    with database.write() as connection:
+        connection.execute(tables.uploads.update().values(created_at=long_ago))
+    erasure.erase_user(database, "reader-1")
+    with database.write() as connection:
+        assert list(uploads.read_chunks(connection, upload_id)) == []
+        with pytest.raises(ConflictError, match="send it again"):
+            uploads.finish_upload(connection, upload_id)
