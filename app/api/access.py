@@ -46,6 +46,20 @@ class Gate:
 
     def admit(self, request: Request, needed: Scope) -> Call:
         """Return the call, or raise the reason to refuse it."""
+        call = self._identify(request)
+        if call.scope == "public" and not self._rate.admits(_address(request), time.monotonic()):
+            rate = self._rate.per_second
+            raise RateLimitedError(f"A public key allows an address {rate:g} requests a second.")
+        call.require(needed)
+        return call
+
+    def readmit(self, request: Request, needed: Scope) -> Call:
+        """Check the key and take the view again, since a body may take any time to arrive."""
+        call = self._identify(request)
+        call.require(needed)
+        return call
+
+    def _identify(self, request: Request) -> Call:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not secret:
             raise UnauthorizedError("Send a key in the header `Authorization: Bearer KEY`.")
@@ -53,17 +67,17 @@ class Gate:
         scope = "admin" if given == self._admin_digest else view.scopes.get(given)
         if scope is None:
             raise UnauthorizedError("The key is unknown, or has been revoked.")
-        if scope == "public" and not self._rate.admits(_address(request), time.monotonic()):
-            rate = self._rate.per_second
-            raise RateLimitedError(f"A public key allows an address {rate:g} requests a second.")
-        call = Call(scope, view, self._service)
-        call.require(needed)
-        return call
+        return Call(scope, view, self._service)
 
     def charge(self, request: Request, call: Call, body_bytes: int) -> None:
         """Count a large body against a public key's rate."""
         if call.scope == "public":
             self._rate.charge(_address(request), time.monotonic(), body_bytes // BYTES_PER_REQUEST)
+
+
+def gate_of(request: Request) -> Gate:
+    """Return the gate of the application that took the request."""
+    return cast(Gate, request.scope["state"]["gate"])
 
 
 def _address(request: Request) -> str:

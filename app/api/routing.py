@@ -10,7 +10,7 @@ from fastapi import APIRouter, Path, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BeforeValidator, TypeAdapter
 
-from app.api.access import Gate, scope_named
+from app.api.access import gate_of, scope_named
 from app.api.binding import ABSENT, Argument
 from app.api.bodies import limited_stream, parsed_json
 from app.api.problems import PROBLEMS
@@ -28,7 +28,7 @@ PathId = Annotated[Id, BeforeValidator(_decoded), Path(description="Percent-enco
 
 
 class GuardedRoute(APIRoute):
-    """Checks the key before reading any of the body. A route that names no scope cannot exist."""
+    """Checks the key before and after reading the body. Every route must name a scope."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         parameters = dict(signature(self.endpoint).parameters)
@@ -52,14 +52,16 @@ class GuardedRoute(APIRoute):
         return TypeAdapter(self.response_model)
 
     async def _handle(self, request: Request) -> Response:
-        gate: Gate = request.scope["state"]["gate"]
+        gate = gate_of(request)
         call, body = gate.admit(request, self._needed), ABSENT
         if request.scope["query_string"] and "query" not in self._places:
             names = ", ".join(request.query_params)[:200]
             raise InvalidError(f"This route takes no query parameter, but was given: {names}.")
         if "body" in self._places:
             most_bytes = MAX_WRITE_BYTES if self._needed == "write" else MAX_BODY_BYTES
-            if raw := b"".join([chunk async for chunk in limited_stream(request, most_bytes)]):
+            raw = b"".join([chunk async for chunk in limited_stream(request, most_bytes)])
+            call = gate.readmit(request, self._needed)
+            if raw:
                 gate.charge(request, call, len(raw))
                 body = parsed_json(request, raw)
         values = {argument.name: argument.value(request, body) for argument in self._arguments}

@@ -1,5 +1,6 @@
 """Keys, limits and what a caller is told when refused."""
 
+import asyncio
 import json
 import logging
 import re
@@ -8,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app.api import bodies, routing
 from app.api.application import create_app
-from app.api.routes import predictions
+from app.api.routes import imports, predictions
 from app.serving import limits, service
 from app.settings import Settings
 from app.store.keys import list_keys, revoke_key
@@ -215,3 +217,31 @@ def test_docs_page_loads_nothing_from_elsewhere(shared):
     for source in sources:
         assert source.startswith("/docs/")
         assert shared.send("GET", source, key=None).is_success
+
+
+def while_the_body_arrives(monkeypatch, happen):
+    async def slow_stream(request, most_bytes):
+        async for chunk in bodies.limited_stream(request, most_bytes):
+            yield chunk
+        monkeypatch.undo()
+        await asyncio.to_thread(happen)
+
+    for module in (routing, imports):
+        monkeypatch.setattr(module, "limited_stream", slow_stream)
+
+
+@pytest.mark.parametrize("path", ["recommendations", "admin/imports"])
+def test_key_revoked_while_the_body_arrives_is_refused(embedded, monkeypatch, path):
+    def revoke():
+        with embedded.database.write() as connection:
+            revoke_key(connection, list_keys(connection)[-1].id)
+        embedded.replica.catch_up()
+
+    key = embedded.key("admin")
+    while_the_body_arrives(monkeypatch, revoke)
+    embedded.problem(401, "POST", path, {}, key=key)
+
+
+def test_item_hidden_while_the_body_arrives_is_not_listed(embedded, monkeypatch):
+    while_the_body_arrives(monkeypatch, lambda: embedded.put(f"items/{ITEM}", hidden=True))
+    assert embedded.post("recommendations", candidates=[ITEM])["items"] == []

@@ -6,7 +6,7 @@ from typing import Annotated, BinaryIO
 from fastapi import Query, Request, Response
 from pydantic import Field
 
-from app.api.access import Admin
+from app.api.access import Admin, gate_of
 from app.api.bodies import UnsupportedMediaError, limited_stream
 from app.api.routes.jobs import Accepted
 from app.api.routing import guarded_router
@@ -43,6 +43,7 @@ async def import_file(
     with TemporaryFile() as file:
         async for chunk in limited_stream(request, database.settings.max_import_bytes):
             file.write(chunk)
+        gate_of(request).readmit(request, "admin")
         file.seek(0)
         return await call.service.take_file(lambda: _take(database, upload, file))
 
