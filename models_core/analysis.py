@@ -17,7 +17,7 @@ from models_core.reviews import UNKNOWN, Reviews
 _TEXT_SHARE = 0.25  # of a review's overall rating, when its stars are given too
 _ITEM_SHARE = 0.1  # the same for its item's usual rating: stars are a noisy reading too
 _LRR_SHARE = 0.5  # of LRR's differences between aspects
-_OPINIONATED = 0.4  # the polarity, either way, from which a clause holds an opinion
+_OPINIONATED = 0.3  # the polarity, either way, from which a clause holds an opinion
 _VERDICT = 0.5
 _TELLING = 0.8  # log odds that a word must lend its clause's side, to be shown as taking it
 _PROFILED_REVIEWS = 200

@@ -8,7 +8,6 @@ from models_core.aspects.seeds import Seed
 
 Departure = Literal[
     "clauses",  # a clause's words share one aspect and sentiment
-    "context",  # a clause tends to keep its neighbours' aspect
     "learned_tone",  # words' tone is learned from the stars, not only taken from a lexicon
     "offsets",  # each item has its own standing on each aspect
     "traits",  # priors are centred on what is known of each user and item

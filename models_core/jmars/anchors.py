@@ -14,7 +14,6 @@ from models_core.arrays import BoolArray, Float32Array, Int32Array
 from models_core.text.corpus import Corpus
 
 UNSEEDED = -1
-_OUTSIZED = 2.5
 _LEAST_LIFT = 1.25  # how much commoner a word must be in the clauses that hold a seed
 
 
@@ -24,15 +23,6 @@ class Anchors(NamedTuple):
     aspect_of_word: Int32Array  # the aspect that it is a seed of
     allowed: BoolArray  # (words, seeded aspects)
     frequencies: Float32Array
-
-    def telling_seeds(self) -> Int32Array:
-        """Return the aspect that each word gives away.
-
-        A seed that is far commoner than any other, like a hotel's "room", often names the setting.
-        """
-        uses = self.frequencies * (self.aspect_of_word != UNSEEDED)
-        runner_up = np.sort(uses)[-2:].min(initial=np.inf)
-        return np.where(uses > _OUTSIZED * runner_up, np.int32(UNSEEDED), self.aspect_of_word)
 
 
 def anchor(corpus: Corpus, seeds: Sequence[Int32Array], vocabulary_size: int) -> Anchors:

@@ -60,8 +60,7 @@ def learn_language(study: Study, previous: Sequence[Aspect]) -> Language:
     aspects = describe_aspects(frozen, study.vocabulary, seeds, free_shown=study.paper)
     if not study.settings.seeds:
         aspects = [aspect._replace(discovered=bool(aspect.seed_words)) for aspect in aspects]
-    chained = study.settings.uses("context")
-    topics = topics_of(frozen, joint.anchors.telling_seeds(), len(aspects), chained=chained)
+    topics = topics_of(frozen, joint.anchors.aspect_of_word, len(aspects))
     passages = Passages(study.corpus, topics.memberships(study.corpus), impact, polarity)
     return Language(
         tuple(aspects),

@@ -38,7 +38,7 @@ def run_until_settled(joint: GibbsEM, held_out: Corpus, report: Report) -> None:
         joint.run_round(_STEPS, _SWEEPS)
         report(1 - (1 - done / _MOST_ROUNDS) ** 3, None)  # it seldom takes half of them
         if len(held_out.words):
-            topics = topics_of(joint.language(), joint.anchors.aspect_of_word, 1, chained=False)
+            topics = topics_of(joint.language(), joint.anchors.aspect_of_word, aspects=1)
             before, likelihood = likelihood, topics.log_likelihood(held_out)
             if likelihood < before + _LEAST_GAIN:
                 break

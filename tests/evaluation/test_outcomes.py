@@ -124,7 +124,7 @@ def test_the_default_is_not_taught_by_the_marks_that_judge_it(experiment):
     training = experiment.split.training
     backward = replace(training, marks={name: m[::-1] for name, m in training.marks.items()})
     ours, misled = (
-        run_cell(Cell("default", without="context"), replace(experiment, seeds=(), split=split))
+        run_cell(Cell("default", without="clauses"), replace(experiment, seeds=(), split=split))
         for split in (experiment.split, experiment.split._replace(training=backward))
     )
     assert ours.review_aspects == misled.review_aspects != {}
