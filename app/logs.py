@@ -5,8 +5,7 @@ Pass facts as `extra={...}`. Keys, users' ids and the text of reviews are never 
 
 import json
 import logging
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
@@ -27,14 +26,17 @@ def configure_logging(settings: Settings) -> None:
         logging.getLogger(library).setLevel(max(logging.WARNING, logging.root.level))
 
 
-@contextmanager
-def log_context(**facts: object) -> Iterator[None]:
+class log_context:  # noqa: N801 - used like a function; a generator would take longer on each request
     """Add facts, such as a request's or a job's id, to every line logged inside the block."""
-    token = _context.set({**_context.get({}), **facts})
-    try:
-        yield
-    finally:
-        _context.reset(token)
+
+    def __init__(self, **facts: object) -> None:
+        self._facts = facts
+
+    def __enter__(self) -> None:
+        self._token = _context.set({**_context.get({}), **self._facts})
+
+    def __exit__(self, *_: object) -> None:
+        _context.reset(self._token)
 
 
 class JsonLines(logging.Formatter):

@@ -78,7 +78,7 @@ def growth(corpus: Path, reviews: int = 4_000_000) -> None:
     merits = Merits(
         *(table[models] for table in merits_of(model.trained.rater.parameters, model.settings))
     )
-    taste = taste_of(model.trained, model.average_user.row)
+    taste = taste_of(model.trained.rater.parameters, model.average_user.row, False)
     draft = Draft(rng.random(len(rows)) < min(0.1, 50_000 / reviews), merits, lambda *_: taste)
 
     started, cpu = time.perf_counter(), time.process_time()

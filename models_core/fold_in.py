@@ -52,9 +52,9 @@ def visitor(
     if query:
         question = model.reader.read([query])
         named = question.memberships.max(axis=0, initial=0) >= ABOUT
-        asked += named & (model.shown_as < len(model.aspects) - 1)
+        asked += named & (model.named_as >= 0)
     if asked.any():
-        usual = interests(predictor, row.aspects)
+        usual = interests(predictor.rater.parameters, row.aspects)
         wanted = _ASKED_SHARE * asked / asked.sum() + (1 - _ASKED_SHARE) * usual
         row.aspects[: len(usual)] += np.log(wanted / usual)
 

@@ -7,6 +7,7 @@ loop than in it, so kernels name their vectors. LLVM maps them to whatever the p
 # mypy: disable-error-code="untyped-decorator"
 
 import operator
+from functools import cache
 from typing import Any
 
 from llvmlite import ir
@@ -17,6 +18,7 @@ from numba.extending import intrinsic, models, overload, register_model
 from models_core.compiled import inlined
 
 LANES = 8
+CACHE_LINE = BYTE_ROW = 64  # bytes
 Lanes = Any  # exists only inside kernels
 
 _INDEX = ir.IntType(32)
@@ -27,6 +29,12 @@ _INTEGERS = ir.VectorType(_INDEX, LANES)
 def padded(width: int) -> int:
     """Round a row's width up to whole vectors."""
     return -(-width // LANES) * LANES
+
+
+@cache
+def unrolled(width: int) -> tuple[int, ...]:
+    """Number a row's vectors. The compiler knows a tuple's length, and unrolls a loop over them."""
+    return tuple(range(padded(width) // LANES))
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -43,9 +51,10 @@ def load(_: Any, array: Any, index: Any) -> Any:
     """Read array[index] and the seven numbers after it. `index` is a number or a tuple."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=4, typ=_VECTOR)
+        numbers = _read(builder, _address(context, builder, signature, values), LANES)
+        return numbers if array.dtype == types.float32 else builder.sitofp(numbers, _VECTOR)
 
-    return (_lanes(array, index), emit) if array.dtype == types.float32 else None
+    return (_lanes(array, index), emit) if array.dtype in (types.float32, types.int8) else None
 
 
 @intrinsic
@@ -53,7 +62,8 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Write array[index] and the seven numbers after it."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        builder.store(values[2], _address(context, builder, signature, values), align=4)
+        address = _address(context, builder, signature, values)
+        builder.store(values[2], builder.bitcast(address, _VECTOR.as_pointer()), align=4)
 
     return (types.none(array, index, _lanes), emit) if array.dtype == types.float32 else None
 
@@ -123,6 +133,38 @@ def count_below(_: Any, lanes: Any, limits: Any) -> Any:
 
 
 @intrinsic
+def byte_products(_: Any, rows: Any, index: Any, whole: Any) -> Any:
+    """Multiply eight rows of 64 int8, from rows[index] on, by 64 int16.
+
+    Left to itself, LLVM finds the instruction that multiplies and adds pairs, but uses only half
+    of its width.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        codes = _address(context, builder, signature, values)
+        factors = context.make_array(whole)(context, builder, values[2]).data
+
+        def widened(start: Any, at: int) -> Any:
+            numbers = _read(builder, builder.gep(start, [_INDEX(at)]), 2 * LANES)
+            return builder.sext(numbers, ir.VectorType(_INDEX, 2 * LANES))
+
+        def add_pairs(*both: Any) -> Any:
+            halves = (_INTEGERS(list(range(at, 2 * LANES, 2))) for at in (0, 1))
+            return builder.add(*(builder.shuffle_vector(*both, half) for half in halves))
+
+        sums = [_INTEGERS(None)] * LANES
+        for at in range(0, LANES * BYTE_ROW, 2 * LANES):
+            products = builder.mul(widened(codes, at), widened(factors, at % BYTE_ROW))
+            sums[at // BYTE_ROW] = builder.add(sums[at // BYTE_ROW], add_pairs(products, products))
+        while len(sums) > 1:
+            sums = list(map(add_pairs, sums[::2], sums[1::2]))
+        return builder.sitofp(sums[0], _VECTOR)
+
+    fits = (rows.dtype, rows.layout, whole.dtype) == (types.int8, "C", types.int16)
+    return (_lanes(rows, index, whole), emit) if fits else None
+
+
+@intrinsic
 def _clamp(_: Any, lanes: Any, low: Any, high: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         clamped = values[0]
@@ -162,8 +204,12 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         indices = list(zip(cgutils.unpack_tuple(builder, values[1]), index_type, strict=True))
     indices = [context.cast(builder, *index, types.intp) for index in indices]
     array = context.make_array(array_type)(context, builder, values[0])
-    pointer = cgutils.get_item_pointer(context, builder, array_type, array, indices)
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
+    return cgutils.get_item_pointer(context, builder, array_type, array, indices)
+
+
+def _read(builder: Any, address: Any, count: int) -> Any:
+    kind = ir.VectorType(address.type.pointee, count)
+    return builder.load(builder.bitcast(address, kind.as_pointer()), align=1, typ=kind)
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any, **options: Any) -> Any:

@@ -95,6 +95,16 @@ class Model:
         places = {aspect.id: place for place, aspect in enumerate(self.aspects)}
         return np.array([places.get(a.id, places[OTHER]) for a in self.learned_aspects], np.int32)
 
+    @cached_property
+    def named_as(self) -> Int32Array:
+        """The same, with -1 for `other`, which says nothing when it is named."""
+        return np.where(self.shown_as < len(self.aspects) - 1, self.shown_as, -1)
+
+    def stars(self, standardised: Float32Array) -> Float32Array:
+        """Return ratings as they are served: on the site's scale, and within it."""
+        low, high = self.scale
+        return np.minimum(np.maximum(self.standard.stars(standardised), low), high)
+
     def relabelled(self, names: Mapping[str, str], hidden: Set[str]) -> Self:
         """Rename and hide aspects, by id. The result shares this model's overlay."""
         return replace(self, names=names, hidden=hidden)

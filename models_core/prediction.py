@@ -3,10 +3,10 @@
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
+from models_core.compiled import kernel
 from models_core.jmars.fitting import Row
 from models_core.jmars.parameters import BIAS, Parameters, Side, rate
 from models_core.model import Model, User
-from models_core.predictor import Predictor
 from models_core.ranking.shelf import Merits, Taste
 from models_core.reviews import UNKNOWN
 from models_core.training_settings import TrainingSettings
@@ -25,17 +25,12 @@ def predict(
     for number in np.unique(users[unknown]).tolist():
         if user := stranger if number == UNKNOWN else model.user(number):
             ratings[unknown & (users == number)] += lift_of_unknown_item(model, user)
-    return model.standard.stars(ratings).clip(*model.scale)
+    return model.stars(ratings)
 
 
 def lift_of_unknown_item(model: Model, user: User) -> float:
     """All that is known of an unknown item is who picked it, so it is like their other picks."""
     return model.predictor.picks(user.history.items) * model.settings.uses("traits")
-
-
-def predict_for(model: Model, user: User, items: Int32Array) -> Float32Array:
-    """Rate some known items for one user, on the site's scale."""
-    return model.standard.stars(model.predictor.rate(user.row, items).overall).clip(*model.scale)
 
 
 def merits_of(parameters: Parameters, settings: TrainingSettings) -> Merits:
@@ -53,15 +48,24 @@ def merits_of(parameters: Parameters, settings: TrainingSettings) -> Merits:
     return Merits(*(table[1:] - table[0] for table in tables))
 
 
-def taste_of(predictor: Predictor, user: Row, *, asked: bool = False) -> Taste:
+@kernel
+def taste_of(parameters: Parameters, user: Row, asked: bool) -> Taste:
     """Describe a user for ranking."""
-    average = predictor.rater.parameters.users
-    own, usual = interests(predictor, user.aspects), interests(predictor, average.aspects[0])
-    return Taste((user.factors - average.factors[0])[BIAS + 1 :], own, usual, asked)
+    average = parameters.users
+    factors = np.empty(len(user.factors) - BIAS - 1, np.float32)
+    for at in range(len(factors)):
+        factors[at] = user.factors[BIAS + 1 + at] - average.factors[0, BIAS + 1 + at]
+    own, usual = interests(parameters, user.aspects), interests(parameters, average.aspects[0])
+    return Taste(factors, own, usual, asked)
 
 
-def interests(predictor: Predictor, user_aspects: Float32Array) -> Float32Array:
+@kernel
+def interests(parameters: Parameters, user_aspects: Float32Array) -> Float32Array:
     """Return the weights that a user gives the aspects of an average item (Eq. 4)."""
-    parameters = predictor.rater.parameters
-    weights = np.exp(user_aspects + parameters.items.aspects[0])[: len(parameters.emphasis)]
-    return np.asarray(weights / weights.sum(), np.float32)
+    weights, mass = np.empty(len(parameters.emphasis), np.float32), np.float32(0)
+    for at in range(len(weights)):
+        weights[at] = np.exp(user_aspects[at] + parameters.items.aspects[0, at])
+        mass += weights[at]
+    for at in range(len(weights)):
+        weights[at] /= mass
+    return weights

@@ -5,10 +5,19 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, Int64Array
+from models_core.compiled import kernel
 from models_core.jmars.describing import Describer
 from models_core.jmars.fitting import Rater, Row, fit_row
 from models_core.jmars.objective import Evidence, Link, Tallies
-from models_core.jmars.parameters import BIAS, Parameters, Ratings, Side, rate
+from models_core.jmars.parameters import (
+    BIAS,
+    Parameters,
+    Ratings,
+    Side,
+    Vectors,
+    rate_rows,
+    vectors_of,
+)
 from models_core.jmars.traits import Traits
 
 _PRIOR_PICKS = 4.0
@@ -54,8 +63,8 @@ class Predictor(NamedTuple):
 
     def rate(self, user: Row, items: Int32Array) -> Ratings:
         """Work out one user's ratings of some items, given by number."""
-        alone = self.rater.parameters._replace(users=Side(user.factors[None], user.aspects[None]))
-        return rate(alone, np.zeros(len(items), np.int32), self.item_rows(items))
+        parameters = self.rater.parameters
+        return rate_for(parameters, user, items, vectors_of(parameters.emphasis))
 
     def picks(self, items: Int32Array) -> float:
         """Return how much better than an unknown item the little-known ones among these are."""
@@ -112,8 +121,21 @@ class Predictor(NamedTuple):
         return self._replace(rater=rater, texts=texts, company=company)
 
 
+@kernel
+def rate_for(parameters: Parameters, user: Row, items: Int32Array, vectors: Vectors) -> Ratings:
+    """Work out one user's ratings of some items, given by number."""
+    own = Side(user.factors.reshape(1, -1), user.aspects.reshape(1, -1))
+    alone = Parameters(own, parameters.items, parameters.emphasis, parameters.offsets)
+    rows = _rows(items, len(parameters.offsets))
+    return rate_rows(alone, np.zeros(len(items), np.int32), rows, vectors)
+
+
+@kernel
 def _rows(numbers: Int32Array, count: int) -> Int32Array:
-    return np.where(numbers < count - 1, numbers + 1, 0)
+    rows = np.empty(len(numbers), np.int32)
+    for at in range(len(numbers)):
+        rows[at] = numbers[at] + 1 if numbers[at] < count - 1 else 0
+    return rows
 
 
 def _grown(array: Float32Array, rows: int) -> Float32Array:

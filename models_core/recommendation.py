@@ -9,16 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models_core.arrays import BoolArray, Float32Array, Int32Array
+from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array
 from models_core.aspects.digest import NO_WORD
+from models_core.compiled import kernel
+from models_core.jmars.fitting import Row
+from models_core.jmars.parameters import Parameters, Vectors, vectors_of
 from models_core.model import Model, User
-from models_core.prediction import predict_for, taste_of
+from models_core.prediction import taste_of
+from models_core.predictor import rate_for
 from models_core.ranking.history import History
 from models_core.ranking.links import Weighted, best
-from models_core.ranking.reasons import Reason, ReasonKind, find_reasons
+from models_core.ranking.probing import Seeker, Stock, aim
+from models_core.ranking.reasons import Reason, ReasonKind, Scoring, choose_reasons, read_reasons
 from models_core.ranking.shelf import REVIEWS
+from models_core.ranking.shortlist import shortlist
 from models_core.ranking.signals import Signal
-from models_core.ranking.sources import NO_SOURCE
 
 __all__ = ["Reason", "ReasonKind", "Recommendation", "recommend", "search_items", "similar_items"]
 
@@ -75,33 +80,57 @@ def search_items(model: Model, query: str, allowed: BoolArray, limit: int) -> li
     ranker = model.ranker
     shelf, terms = ranker.shelf, ranker.read_query(query, model.vocabulary).terms
     matches = ranker.index.match(terms, len(shelf.codes), _SEARCH_LABEL_WEIGHT)[: len(allowed)]
-    found = np.flatnonzero((matches > 0) & allowed[: len(matches)]).astype(np.int32)
-    popularity = shelf.codes[found, REVIEWS] * shelf.steps[REVIEWS]
-    scores = matches[found] + _SEARCH_POPULARITY * popularity
-    places = best(scores, limit)
-    reasons = [(Reason("query"),)] * len(places)
-    return _listed(model, model.average_user, found[places], scores[places], reasons)
+    popularity = shelf.codes[: len(matches), REVIEWS] * shelf.steps[REVIEWS]
+    found = (matches > 0) & allowed[: len(matches)]
+    scores = np.where(found, matches + _SEARCH_POPULARITY * popularity, np.float32(-np.inf))
+    items = best(scores, limit)
+    ratings = model.predictor.rate(model.average_user.row, items).overall
+    return _listed(model, items, scores[items], ratings, [(Reason("query"),)] * len(items))
 
 
 def _ranked(
     model: Model, user: User, weights: Float32Array, allowed: BoolArray, limit: int
 ) -> list[Recommendation]:
-    taste = taste_of(model.predictor, user.row, asked=user.asked)
-    probe = model.ranker.probe(user.history, taste)
-    scores = probe.scores(weights, allowed)
-    items = best(scores, limit)
-    names = model.shown_as.copy()
-    names[names == len(model.aspects) - 1] = NO_SOURCE  # "strong on other" would say nothing
-    reasons = find_reasons(model.ranker, probe, weights, taste, items, names)
-    return _listed(model, user, items, scores[items], reasons)
+    ranker, parameters = model.ranker, model.predictor.rater.parameters
+    whom = ranker.seeker(user.history), user.row, user.asked
+    rating_model = parameters, vectors_of(parameters.emphasis), model.named_as
+    items, scores, ratings, codes = _rank(
+        ranker.stock, *rating_model, *whom, weights, allowed, limit
+    )
+    return _listed(model, items, scores, ratings, read_reasons(codes, ranker.index.labels.names))
+
+
+@kernel
+def _rank(
+    stock: Stock,
+    parameters: Parameters,
+    vectors: Vectors,
+    aspect_names: Int32Array,
+    seeker: Seeker,
+    row: Row,
+    asked: bool,
+    weights: Float32Array,
+    allowed: BoolArray,
+    limit: int,
+) -> tuple[Int32Array, Float32Array, Float32Array, Int64Array]:
+    """Do it all in one call, since each return to Python costs as much as a step."""
+    taste = taste_of(parameters, row, asked)
+    probe = aim(stock, seeker, taste)
+    items, scores = shortlist(probe, stock.sketches, weights, allowed, limit)
+    scoring = Scoring(
+        probe, weights, stock.usual_signals, stock.habits.neighbours, taste, aspect_names
+    )
+    ratings = rate_for(parameters, row, items, vectors).overall
+    return items, scores, ratings, choose_reasons(scoring, items)
 
 
 def _listed(
     model: Model,
-    user: User,
     items: Int32Array,
     scores: Float32Array,
+    ratings: Float32Array,
     reasons: Sequence[tuple[Reason, ...]],
 ) -> list[Recommendation]:
-    ratings = predict_for(model, user, items)
-    return list(map(Recommendation, items.tolist(), scores.tolist(), ratings.tolist(), reasons))
+    """`ratings` are standardised."""
+    stars = model.stars(ratings).tolist()
+    return list(map(Recommendation, items.tolist(), scores.tolist(), stars, reasons))

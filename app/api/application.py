@@ -7,6 +7,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 
 from app.api.access import Gate
 from app.api.envelope import Envelope
@@ -26,6 +27,7 @@ from app.api.routes import (
     reviews,
     users,
 )
+from app.api.shortcut import Shortcut
 from app.serving.service import Service
 from app.settings import Settings
 from app.store.database import open_database
@@ -81,13 +83,15 @@ def create_app(settings: Settings, *, load_first: bool = False) -> FastAPI:
     )
     host_console(app)
     answer_with_problems(app)
-    app.add_middleware(Envelope, access_log=settings.access_log)
+    stack: ASGIApp = Shortcut(app.build_middleware_stack(), app.routes)
+    stack = Envelope(stack, access_log=settings.access_log)
     if origins := settings.cors_origins.replace(",", " ").split():
-        app.add_middleware(
-            CORSMiddleware,
+        stack = CORSMiddleware(
+            stack,
             allow_origins=[origin.rstrip("/") for origin in origins],
             allow_methods=["*"],
             allow_headers=["Authorization", "Idempotency-Key", "X-Request-Id"],
             expose_headers=["Retry-After", "X-Request-Id"],
         )
+    app.middleware_stack = stack  # `add_middleware` would put them inside the framework's layers
     return app

@@ -1,8 +1,8 @@
 """What happens around every request: its id, its log line, its metrics, and the last resort."""
 
 import logging
+import random
 import re
-import secrets
 import time
 
 from starlette.requests import ClientDisconnect
@@ -70,4 +70,4 @@ def _request_id(scope: Scope) -> bytes:
     for name, value in scope["headers"]:
         if name == b"x-request-id" and _SAFE_ID.fullmatch(value):
             return bytes(value)
-    return secrets.token_hex(8).encode()
+    return b"%016x" % random.getrandbits(64)

@@ -80,18 +80,26 @@ def problem(
     return Response(document.model_dump_json(exclude_none=True), status, all_headers, MEDIA_TYPE)
 
 
+def refusal(error: JmarsError | RequestValidationError) -> Response:
+    """Return the problem document for an error that was foreseen."""
+    if isinstance(error, JmarsError):
+        return problem(error.status, error.problem, str(error))
+    faults = [_fault(each) for each in error.errors()[:LISTED_FAULTS]]
+    detail = "; ".join(f"{fault.field}: {fault.detail}" for fault in faults)
+    return problem(InvalidError.status, InvalidError.problem, f"{detail}.", faults)
+
+
 def answer_with_problems(app: FastAPI) -> None:
     """Replace the framework's own error bodies, which would also echo the input."""
 
     @app.exception_handler(JmarsError)
-    async def known(_: Request, error: JmarsError) -> Response:
-        return problem(error.status, error.problem, str(error))
-
     @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, error: RequestValidationError) -> Response:
-        faults = [_fault(each) for each in error.errors()[:LISTED_FAULTS]]
-        detail = "; ".join(f"{fault.field}: {fault.detail}" for fault in faults)
-        return problem(InvalidError.status, InvalidError.problem, f"{detail}.", faults)
+    async def refused(_: Request, error: JmarsError | RequestValidationError) -> Response:
+        return refusal(error)
+
+    @app.exception_handler(Exception)
+    async def unexpected(_: Request, error: Exception) -> Response:
+        raise error  # `Envelope` answers, with the request's id
 
     @app.exception_handler(HTTPException)
     async def unrouted(_: Request, error: HTTPException) -> Response:

@@ -1,14 +1,21 @@
-"""uvicorn's fast HTTP parser, with the bound on a request's head that it lacks."""
+"""uvicorn's fast HTTP protocol, with a bound on a request's head, and one write for an answer."""
+
+import asyncio
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from app.serving.limits import MAX_HEAD_BYTES
 
 
-class BoundedHead(HttpToolsProtocol):
-    """Otherwise a client with no key could fill the memory with one endless header."""
+class Protocol(HttpToolsProtocol):
+    """Without the bound, a client with no key could fill the memory with one endless header."""
 
     _head_bytes: int | None = 0  # None while a body arrives
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.transport = cast(asyncio.Transport, PairedWrites(transport))
 
     def data_received(self, data: bytes) -> None:
         if self._head_bytes is not None:
@@ -24,3 +31,34 @@ class BoundedHead(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._head_bytes = 0
         super().on_message_complete()
+
+
+class PairedWrites:
+    """A transport that sends an answer's head with its body, if that follows in the same turn."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self._loop = transport, asyncio.get_running_loop()
+        self._held = b""
+        self.is_closing = transport.is_closing
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        """Hold the data until the next write, or the loop's next turn."""
+        if self._held:
+            self._held += data
+            self._flush()
+        else:
+            self._held = data
+            self._loop.call_soon(self._flush)
+
+    def close(self) -> None:
+        """Send what is held, and close."""
+        self._flush()
+        self._transport.close()
+
+    def _flush(self) -> None:
+        held, self._held = self._held, b""
+        if held and not self.is_closing():
+            self._transport.write(held)

@@ -37,7 +37,7 @@ class GuardedRoute(APIRoute):
         del parameters[self._call_name]
         self._request_names = [name for name, p in parameters.items() if p.annotation is Request]
         self._parameters = [each for each in parameters.values() if each.annotation is not Request]
-        return self._handle
+        return self.answer
 
     @cached_property
     def _arguments(self) -> list[Argument]:
@@ -51,7 +51,8 @@ class GuardedRoute(APIRoute):
     def _answers(self) -> TypeAdapter[Any]:
         return TypeAdapter(self.response_model)
 
-    async def _handle(self, request: Request) -> Response:
+    async def answer(self, request: Request) -> Response:
+        """Admit a request, bind its parts and call the route."""
         gate = gate_of(request)
         call, body = gate.admit(request, self._needed), ABSENT
         if request.scope["query_string"] and "query" not in self._places:

@@ -13,7 +13,7 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
-from app.api.protocol import BoundedHead
+from app.api.protocol import Protocol
 from app.errors import UnavailableError
 from app.logs import configure_logging
 from app.settings import Settings
@@ -51,7 +51,7 @@ def run_server(
         factory=True,
         lifespan="on",
         workers=workers,
-        http=BoundedHead,
+        http=Protocol,
         ws="none",
         log_config=None,
         log_level="warning",

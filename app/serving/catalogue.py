@@ -100,5 +100,5 @@ class Catalogue:
 
 
 def strike(allowed: BoolArray, items: np.ndarray) -> None:
-    """Disallow items, of which some may be UNKNOWN or newer than the catalogue."""
-    allowed[items[(items >= 0) & (items < len(allowed))]] = False
+    """Disallow items, of which some may be newer than the catalogue."""
+    allowed.put(items[items < len(allowed)], False)

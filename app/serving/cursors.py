@@ -7,6 +7,7 @@ So pages neither overlap nor skip, even if a review arrives or the model changes
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Sequence
+from operator import sub
 from typing import TypeVar
 
 import numpy as np
@@ -19,18 +20,20 @@ from models_core.arrays import BoolArray, Int64Array
 
 Row = TypeVar("Row")
 
-_MOST_NUMBERS = 250_000
-_WINDOW = -9  # a raw stream with the smallest window, which is the quickest to set up
-_WIDTH = 8
+_MOST_BYTES = 1_000_000  # once inflated
+_SHORT = (
+    200  # characters: setting deflate up takes longer than all the rest of a first page's cursor
+)
+_DEFLATED = "~"
 
 
 def write_cursor(list_name: str, numbers: Sequence[int]) -> str:
-    """Return a cursor. Gaps between sorted numbers are small, so by byte they deflate well."""
-    ordered = np.array([0, *sorted(numbers)], "<i8")
-    planes = (ordered[1:] - ordered[:-1]).view(np.uint8).reshape(-1, _WIDTH).T.tobytes()
-    deflater = zlib.compressobj(wbits=_WINDOW, memLevel=3)
-    packed = deflater.compress(planes) + deflater.flush()
-    return urlsafe_b64encode(_seal(list_name, packed) + packed).rstrip(b"=").decode()
+    """Return a cursor: the gaps between the sorted numbers, which are small and deflate well."""
+    ordered = sorted(numbers)
+    gaps = "%x." * len(ordered) % tuple(map(sub, ordered, [0, *ordered]))
+    if len(gaps) > _SHORT:
+        gaps = _DEFLATED + urlsafe_b64encode(zlib.compress(gaps.encode())).decode().rstrip("=")
+    return gaps + _seal(list_name, gaps)
 
 
 def read_cursor(list_name: str, cursor: str) -> Int64Array:
@@ -38,20 +41,22 @@ def read_cursor(list_name: str, cursor: str) -> Int64Array:
     too_deep = InvalidError("This list cannot be paged any deeper: narrow it with a filter.")
     if len(cursor) > MAX_CURSOR_LENGTH:
         raise too_deep
+    gaps, seal = cursor[:-8], cursor[-8:]
     try:
-        data = urlsafe_b64decode(cursor + "==")
-        inflater = zlib.decompressobj(_WINDOW)
-        planes = np.frombuffer(inflater.decompress(data[4:], _WIDTH * _MOST_NUMBERS), np.uint8)
-        numbers: Int64Array = planes.reshape(_WIDTH, -1).T.copy().view("<i8").cumsum()
-        sound = data[:4] == _seal(list_name, data[4:]) and numbers.min() >= 0
-    except (ValueError, zlib.error):
+        sound = seal == _seal(list_name, gaps)
+        if gaps.startswith(_DEFLATED):
+            inflater = zlib.decompressobj()
+            gaps = inflater.decompress(urlsafe_b64decode(gaps[1:] + "=="), _MOST_BYTES).decode()
+            if inflater.unconsumed_tail:
+                raise too_deep
+        numbers = np.array([int(gap, 16) for gap in gaps.split(".")[:-1]], np.int64).cumsum()
+        sound &= numbers.min() >= 0
+    except (ValueError, OverflowError, zlib.error):
         sound = False
     if not sound:
         raise InvalidError(
             "The cursor does not come from this list, or the list has been replaced."
         )
-    if not inflater.eof:
-        raise too_deep
     return numbers
 
 
@@ -87,6 +92,6 @@ def ranked_page(
     return page, write_cursor(list_name, [*served, *map(number, page)])
 
 
-def _seal(list_name: str, packed: bytes) -> bytes:
+def _seal(list_name: str, gaps: str) -> str:
     """Catch mistakes. A forged cursor can only leave things out of its own forger's answer."""
-    return zlib.crc32(list_name.encode() + packed).to_bytes(4)
+    return f"{zlib.crc32((list_name + gaps).encode()):08x}"

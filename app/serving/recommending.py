@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 
+from typing_extensions import TypedDict
+
 from app.errors import InvalidError
 from app.serving import limits
 from app.serving.catalogue import strike
@@ -21,8 +23,7 @@ from models_core.arrays import BoolArray
 _ITEM = attrgetter("item")
 
 
-@dataclass(slots=True)
-class RankedItem:
+class RankedItem(TypedDict):
     """`score` orders the list, and has no unit. `predicted_rating` is on the site's scale."""
 
     item_id: str
@@ -30,7 +31,7 @@ class RankedItem:
     score: float
     predicted_rating: float
     reasons: list[Reason]
-    explanation: Explanation | None = None
+    explanation: Explanation | None
 
 
 @dataclass(slots=True)
@@ -79,7 +80,7 @@ async def recommendations(
     if filters.include:
         explained = await explanations(service, view, taste, [each.item for each in page])
         for item, explanation in zip(items, explained, strict=True):
-            item.explanation = explanation
+            item["explanation"] = explanation
     return Recommendations(items, taste.source, cursor, view.version)
 
 
@@ -109,6 +110,13 @@ def _strike_seen(view: View, allowed: BoolArray, taste: Taste, visitor: Visitor 
 def _shown(view: View, page: Sequence[core.Recommendation]) -> list[RankedItem]:
     entries = view.catalogue.entries
     return [
-        RankedItem(*entries[item][:2], score, rating, [worded(view, each) for each in reasons])
+        {
+            "item_id": entries[item].item_id,
+            "title": entries[item].title,
+            "score": score,
+            "predicted_rating": rating,
+            "reasons": [worded(view, each) for each in reasons],
+            "explanation": None,
+        }
         for item, score, rating, reasons in page
     ]

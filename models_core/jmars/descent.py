@@ -12,7 +12,7 @@ import numpy as np
 from models_core.arrays import Float32Array, Int32Array, Int64Array, starts_of
 from models_core.compiled import even_shards, hot, in_parallel, kernel
 from models_core.jmars.objective import Evidence, differentiate, fetch
-from models_core.jmars.parameters import BIAS, Pair, Parameters, Side, room_for_pair
+from models_core.jmars.parameters import BIAS, Pair, Parameters, Side, room_for_pair, vectors_of
 from models_core.lanes import LANES, clamp, load, spread, store, total
 
 _AHEAD = 4  # reviews: how early one is fetched from memory
@@ -73,7 +73,7 @@ def improve_side(parameters: Parameters, evidence: Evidence, block: Block, steps
     block.variances[0] = 1 / block.prior.precisions
 
     def improve(rows: tuple[int, int]) -> None:
-        pair = room_for_pair(parameters.emphasis)
+        pair = room_for_pair(parameters.emphasis, vectors_of(parameters.emphasis))
         room = room_for_derivatives(pair)
         _improve_rows(parameters, evidence, block, (rows[0] + 1, rows[1] + 1), steps, pair, room)
 
@@ -194,7 +194,7 @@ def emphasis_derivatives(parameters: Parameters, evidence: Evidence) -> Float32A
     """Return the gradient of the reviews' losses by the M_a, and a bound on its curvature."""
 
     def differentiate_shard(reviews: tuple[int, int]) -> Float32Array:
-        pair = room_for_pair(parameters.emphasis)
+        pair = room_for_pair(parameters.emphasis, vectors_of(parameters.emphasis))
         sums = np.zeros((2, *parameters.emphasis.shape), np.float32)
         _sum_emphasis(parameters, evidence, reviews, pair, room_for_derivatives(pair).slopes, sums)
         return sums

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
-from models_core.compiled import hot, kernel
-from models_core.lanes import LANES, exp, load, padded, spread, store, total
+from models_core.compiled import hot, inlined, kernel
+from models_core.lanes import LANES, exp, load, spread, store, total, unrolled
 
 BIAS = 0  # the column of `factors` that holds b_u or b_m
 
@@ -39,6 +39,19 @@ class Ratings(NamedTuple):
     overall: Float32Array  # r̂_um (Eq. 5)
 
 
+class Vectors(NamedTuple):
+    """Those that make up a row of factors, and of aspects. Kernels are compiled for each count."""
+
+    factors: tuple[int, ...]
+    aspects: tuple[int, ...]
+
+
+def vectors_of(emphasis: Float32Array) -> Vectors:
+    """Count the vectors in a model's rows."""
+    aspects, factors = emphasis.shape
+    return Vectors(unrolled(factors), unrolled(aspects))
+
+
 class Pair(NamedTuple):
     """Room for the terms of one pair, and what the kernels need to work them out."""
 
@@ -47,46 +60,44 @@ class Pair(NamedTuple):
     products: Float32Array  # v_u ∘ v_m
     emphasis_by_factor: Float32Array  # transposed, so that aspects lie along vectors
     real: Float32Array  # 1 for each aspect and 0 for the padding
-    # A tuple's length is known to the compiler, which unrolls the loops over these vectors.
     factor_vectors: tuple[int, ...]
     aspect_vectors: tuple[int, ...]
 
 
-def room_for_pair(emphasis: Float32Array) -> Pair:
+@inlined
+def room_for_pair(emphasis: Float32Array, vectors: Vectors) -> Pair:
     """Make one thread's room."""
     aspects, factors = emphasis.shape
-    width = padded(aspects)
-    by_factor = np.zeros((factors, width), np.float32)
-    by_factor[:, :aspects] = emphasis.T
-    return Pair(
-        np.empty(width, np.float32),
-        np.empty(width, np.float32),
-        np.empty(factors, np.float32),
-        by_factor,
-        (np.arange(width) < aspects).astype(np.float32),
-        tuple(range(factors // LANES)),
-        tuple(range(width // LANES)),
-    )
+    width = LANES * len(vectors.aspects)
+    by_factor, real = np.zeros((factors, width), np.float32), np.zeros(width, np.float32)
+    for aspect in range(aspects):
+        real[aspect] = 1
+        for factor in range(factors):
+            by_factor[factor, aspect] = emphasis[aspect, factor]
+    weights, by_aspect = np.zeros(width, np.float32), np.zeros(width, np.float32)
+    products = np.zeros(factors, np.float32)
+    return Pair(weights, by_aspect, products, by_factor, real, vectors.factors, vectors.aspects)
 
 
 def rate(parameters: Parameters, user_rows: Int32Array, item_rows: Int32Array) -> Ratings:
     """Work out Eq. 2, 4 and 5 for each pair of rows."""
-    pair = room_for_pair(parameters.emphasis)
-    weights, by_aspect = np.empty((2, len(user_rows), len(pair.real)), np.float32)
-    ratings = Ratings(weights, by_aspect, np.empty(len(user_rows), np.float32))
-    _rate(parameters, user_rows, item_rows, pair, ratings)
-    return ratings
+    return rate_rows(parameters, user_rows, item_rows, vectors_of(parameters.emphasis))
 
 
 @kernel
-def _rate(
-    parameters: Parameters, users: Int32Array, items: Int32Array, pair: Pair, ratings: Ratings
-) -> None:
-    for index in range(len(users)):
-        ratings.overall[index] = rate_pair(parameters, users[index], items[index], pair)
+def rate_rows(
+    parameters: Parameters, users: Int32Array, items: Int32Array, vectors: Vectors
+) -> Ratings:
+    """The same, for other kernels."""
+    pair, count = room_for_pair(parameters.emphasis, vectors), len(users)
+    weights = np.empty((count, len(pair.real)), np.float32)
+    by_aspect, overall = np.empty_like(weights), np.empty(count, np.float32)
+    for index in range(count):
+        overall[index] = rate_pair(parameters, users[index], items[index], pair)
         for at in range(0, LANES * len(pair.aspect_vectors), LANES):
-            store(ratings.weights, (index, at), load(pair.weights, at))
-            store(ratings.by_aspect, (index, at), load(pair.by_aspect, at))
+            store(weights, (index, at), load(pair.weights, at))
+            store(by_aspect, (index, at), load(pair.by_aspect, at))
+    return Ratings(weights, by_aspect, overall)
 
 
 @hot

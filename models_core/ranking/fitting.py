@@ -11,9 +11,11 @@ from models_core.ranking.blend import Lesson, fit_blend
 from models_core.ranking.building import Builder, Visits
 from models_core.ranking.history import History, grades_of
 from models_core.ranking.links import best
+from models_core.ranking.probing import aim
 from models_core.ranking.ranker import Ranker
 from models_core.ranking.shelf import Merits, Taste
-from models_core.ranking.signals import signals_of
+from models_core.ranking.shortlist import shortlist
+from models_core.ranking.signals import Probe, signals_of
 from models_core.reviews import UNKNOWN
 
 TOP = 10
@@ -39,6 +41,15 @@ class _Case(NamedTuple):
     taste: Taste
     seen: Int32Array
     liked: Int32Array
+
+    def listed(self, ranker: Ranker, count: int) -> tuple[Probe, Int32Array]:
+        stock = ranker.stock
+        probe = aim(stock, ranker.seeker(self.history), self.taste)
+        weights, allowed = (
+            ranker.blend.weights(self.history.brevity),
+            self.allowed(len(stock.shelf.codes)),
+        )
+        return probe, shortlist(probe, stock.sketches, weights, allowed, count)[0]
 
     def allowed(self, item_count: int) -> BoolArray:
         allowed = np.ones(item_count, np.bool_)
@@ -91,13 +102,11 @@ def _cases(
 
 
 def _lesson(ranker: Ranker, case: _Case) -> Lesson:
-    probe, brevity = ranker.probe(case.history, case.taste), case.history.brevity
-    scores = probe.scores(ranker.blend.weights(brevity), case.allowed(len(ranker.shelf.codes)))
-    shortlist = best(scores, _SHORTLIST)
+    probe, items = case.listed(ranker, _SHORTLIST)
     # As in NDCG, a hit counts for less with someone who likes many things.
     worth = 1 / _DISCOUNTS[: len(case.liked)].sum() / max(len(case.liked) / TOP, 1) ** 0.5
-    gains = np.isin(shortlist, case.liked) * np.float32(worth)
-    return Lesson(brevity, signals_of(probe, shortlist), gains)
+    gains = np.isin(items, case.liked) * np.float32(worth)
+    return Lesson(case.history.brevity, signals_of(probe, items), gains)
 
 
 def _figures(ranker: Ranker, cases: list[_Case], counts: np.ndarray) -> dict[str, float]:
@@ -106,9 +115,8 @@ def _figures(ranker: Ranker, cases: list[_Case], counts: np.ndarray) -> dict[str
     popular = best(counts, TOP + max(len(case.seen) for case in cases))
     ours, theirs = np.zeros((2, len(cases)))
     for at, case in enumerate(cases):
-        allowed, weights = case.allowed(len(counts)), ranker.blend.weights(case.history.brevity)
-        scores = ranker.probe(case.history, case.taste).scores(weights, allowed)
-        ours[at], theirs[at] = case.ndcg(best(scores, TOP)), case.ndcg(popular[allowed[popular]])
+        ours[at] = case.ndcg(case.listed(ranker, TOP)[1])
+        theirs[at] = case.ndcg(popular[case.allowed(len(counts))[popular]])
     return {
         "ndcg": float(ours.mean()),
         "popular_ndcg": float(theirs.mean()),

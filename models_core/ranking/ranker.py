@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +13,12 @@ from models_core.ranking.history import History, Query, grades_of, pulls_of
 from models_core.ranking.keywords import Index, Terms
 from models_core.ranking.labels import listing_text, read_labels
 from models_core.ranking.likeness import TextSpace, fill_gaps
-from models_core.ranking.links import Links, Weighted
+from models_core.ranking.links import NOTHING, Links, Weighted
 from models_core.ranking.matrices import Sparse, directions_of, membership
 from models_core.ranking.panel import Panel
-from models_core.ranking.probing import Habits, aim
-from models_core.ranking.shelf import AUDIENCE, SLOTS, TEXT, Merits, Shelf, Taste, item_values
-from models_core.ranking.signals import DENSE, Probe, Signal
+from models_core.ranking.probing import Habits, Seeker, Stock
+from models_core.ranking.shelf import AUDIENCE, SLOTS, Merits, Shelf, item_values
+from models_core.ranking.shortlist import Sketches, sketch
 from models_core.reviews import UNKNOWN, Listing, Scale
 from models_core.text.corpus import Vocabulary
 
@@ -72,17 +72,24 @@ class Ranker:
             return None
         return History(items, grades, self.words.row(user), self.prospects.row(user))
 
-    def probe(self, history: History, taste: Taste) -> Probe:
-        """Prepare to score items for someone."""
-        shelf, lists = self.shelf, (history.pulls, history.words, history.prospects)
-        probe = Probe(shelf, *aim(shelf, self.habits, self.index.items, *lists, taste))
-        if history.text is not None:
-            probe.vectors[Signal.OWN_TEXT, AUDIENCE:TEXT] = history.text
-        if query := history.query:
-            probe.vectors[Signal.QUERY_TEXT, AUDIENCE:TEXT] = query.text
-            matches = self.index.match(query.terms, len(shelf.codes), _QUERY_LABEL_WEIGHT)
-            probe.linked[Signal.QUERY_TERMS - DENSE] = matches
-        return probe
+    @property
+    def stock(self) -> Stock:
+        """What kernels need of it, as it is now."""
+        return Stock(self.shelf, self.habits, self.index.items, self.usual_signals, self._sketches)
+
+    @cached_property
+    def _sketches(self) -> Sketches:
+        return sketch(self.trained, self.index.labels.items)
+
+    def seeker(self, history: History) -> Seeker:
+        """Return what they need of someone."""
+        items, grades, words, prospects, own_text, query = history
+        query_text = matches = nothing = NOTHING.weights
+        if query:
+            query_text = query.text
+            matches = self.index.match(query.terms, len(self.shelf.codes), _QUERY_LABEL_WEIGHT)
+        texts = nothing if own_text is None else own_text, query_text
+        return Seeker(Weighted(items, grades), history.brevity, words, prospects, *texts, matches)
 
     def read_query(self, text: str, vocabulary: Vocabulary) -> Query:
         """Read what someone is looking for."""
@@ -131,6 +138,7 @@ class Ranker:
 
     def put_item(self, number: int, state: ItemState | None) -> None:
         """Use this state for the item from now on. None forgets the item."""
+        self._sketches.stale[number : number + 1] = True
         shelf = self.shelf
         # The trained shelf stays as it is, so that reading an item never depends on earlier puts.
         if shelf is self.trained or number >= len(shelf.codes):

@@ -1,5 +1,6 @@
 """Why an item scored well: the signals that added most to its score."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
@@ -8,7 +9,6 @@ import numpy as np
 from models_core.arrays import Float32Array, Int32Array, Int64Array
 from models_core.compiled import hot, kernel
 from models_core.ranking.links import Links
-from models_core.ranking.ranker import Ranker
 from models_core.ranking.shelf import AUDIENCE, TEXT, Taste
 from models_core.ranking.signals import Probe, Signal, signals_of
 from models_core.ranking.sources import NO_SOURCE, best_aspect, best_label, closest, namesake, tied
@@ -59,7 +59,7 @@ _MOST_REASONS = 3
 _LEAST_SHARE = 0.15  # of the first reason's part of the score, for another to be worth giving
 
 
-class _Scoring(NamedTuple):
+class Scoring(NamedTuple):
     """How some items were scored."""
 
     probe: Probe
@@ -67,25 +67,14 @@ class _Scoring(NamedTuple):
     usual_signals: Float32Array
     neighbours: Links
     taste: Taste
-    aspect_names: Int32Array
+    aspect_names: Int32Array  # an aspect that is named NO_SOURCE is no reason
 
 
-def find_reasons(
-    ranker: Ranker,
-    probe: Probe,
-    weights: Float32Array,
-    taste: Taste,
-    items: Int32Array,
-    aspect_names: Int32Array,
-) -> list[tuple[Reason, ...]]:
-    """Return each item's reasons, strongest first. An aspect named NO_SOURCE gives none."""
-    neighbours = ranker.habits.neighbours
-    scoring = _Scoring(probe, weights, ranker.usual_signals, neighbours, taste, aspect_names)
-    codes, labels = _choose(scoring, items)
-    names = ranker.index.labels.names
+def read_reasons(codes: Int64Array, labels: Sequence[str]) -> list[tuple[Reason, ...]]:
+    """Decode what `choose_reasons` found."""
     return [
-        tuple([_decoded(code, names[label]) for code in row if code])
-        for row, label in zip(codes.tolist(), labels.tolist(), strict=True)
+        tuple([_decoded(code, labels[label]) for code in row if code])
+        for label, *row in codes.tolist()
     ]
 
 
@@ -101,11 +90,10 @@ def _decoded(code: int, label: str) -> Reason:
 
 
 @kernel
-def _choose(scoring: _Scoring, items: Int32Array) -> tuple[Int64Array, Int64Array]:
-    """Return a code for each reason or else 0, and the label that each item's reasons name."""
+def choose_reasons(scoring: Scoring, items: Int32Array) -> Int64Array:
+    """Return for each item the label that its reasons name, then their codes, strongest first."""
     signals = signals_of(scoring.probe, items)
-    codes = np.zeros((len(items), _MOST_REASONS), np.int64)
-    labels = np.zeros(len(items), np.int64)
+    codes = np.zeros((len(items), 1 + _MOST_REASONS), np.int64)
     for at, item in enumerate(items):
         parts = np.zeros(_KIND_COUNT, np.float32)
         for signal, weight in enumerate(scoring.weights):
@@ -121,17 +109,17 @@ def _choose(scoring: _Scoring, items: Int32Array) -> tuple[Int64Array, Int64Arra
                 break
             kind, source = _source(scoring, item, largest)
             if source != NO_SOURCE:
-                codes[at, given] = 1 + kind + _KIND_COUNT * source
+                codes[at, 1 + given] = 1 + kind + _KIND_COUNT * source
                 if kind == _LISTING:
-                    labels[at] = best_label(scoring.probe, item)
+                    codes[at, 0] = best_label(scoring.probe, item)
                 given += 1
                 least = max(least, _LEAST_SHARE * parts[largest])
             parts[largest] = 0
-    return codes, labels
+    return codes
 
 
 @hot
-def _source(scoring: _Scoring, item: int, kind: int) -> tuple[int, int]:
+def _source(scoring: Scoring, item: int, kind: int) -> tuple[int, int]:
     """Return what a reason should name. A shared reviewer makes an audience a firmer kind."""
     probe = scoring.probe
     if kind == _AUDIENCE:

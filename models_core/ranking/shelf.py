@@ -13,7 +13,7 @@ REVIEWS, REGULARS, MEAN_RATING, FACTORS = range(TEXT, TEXT + 4)  # factors, then
 SLOTS = 8  # labels of an item that count towards its score; all of them count in a search
 NO_LABEL = 0
 BLOCK = 32  # rows are padded to whole vector registers
-_LARGEST = 127
+LARGEST_CODE = 127
 _LEAST_RANGE = 0.5  # leaves room for later items in a column that hardly varies in training
 
 Codes = NDArray[np.int8]
@@ -73,12 +73,12 @@ def item_values(likeness: Float32Array, counts: Float32Array, merits: Merits) ->
 def stock_shelf(values: Float32Array, labels: UInt32Array) -> Shelf:
     """Encode the rows of a catalogue."""
     ranges = np.maximum(np.maximum(values.max(axis=0), -values.min(axis=0)), _LEAST_RANGE)
-    steps = ranges / np.float32(_LARGEST)
+    steps = ranges / np.float32(LARGEST_CODE)
     return Shelf(_encode(values, steps), steps, labels, _label_scales(labels))
 
 
 def _encode(values: Float32Array, steps: Float32Array) -> Codes:
-    return np.asarray(np.rint(values / steps).clip(-_LARGEST, _LARGEST), np.int8)
+    return np.asarray(np.rint(values / steps).clip(-LARGEST_CODE, LARGEST_CODE), np.int8)
 
 
 def _label_scales(labels: UInt32Array) -> Float32Array:

@@ -4,11 +4,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from models_core.arrays import BoolArray, Float32Array, Int32Array
+from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import hot, inlined, kernel
-from models_core.ranking.shelf import BLOCK, SLOTS, Shelf
+from models_core.lanes import CACHE_LINE, LANES, load, prefetch, spread, store, total
+from models_core.ranking.shelf import SLOTS, Shelf
 
 
 class Signal(IntEnum):
@@ -35,7 +35,7 @@ class Signal(IntEnum):
 DENSE = int(Signal.NEIGHBOURS)  # each signal before this is a vector times the item's row
 LINKED = Signal.SIMILAR_LISTING - DENSE  # so many are then spread along links, ahead of the scan
 _LISTING = DENSE + LINKED
-_LARGEST_WHOLE = 2**14  # a thousand such numbers, times a byte each, still add up within int32
+_AHEAD = 8  # items: how early a row is fetched from memory
 
 
 class Probe(NamedTuple):
@@ -43,14 +43,10 @@ class Probe(NamedTuple):
 
     shelf: Shelf
     vectors: Float32Array  # (DENSE, columns)
-    linked: Float32Array  # (LINKED, items)
+    linked: Float32Array  # (LINKED, items), and a vector's padding
     label_lifts: Float32Array  # of each label
+    lifted: Int32Array  # the labels of the user's items
     liked: Int32Array  # the user's items on the shelf that pull others up, oldest first
-
-    def scores(self, weights: Float32Array, allowed: BoolArray) -> Float32Array:
-        """Return each item's weighted sum of signals, or -inf if it is not allowed."""
-        # The compiler knows a tuple's length, and unrolls the loop over a row.
-        return _scores(self, weights, allowed, (0,) * (len(self.shelf.steps) // BLOCK))
 
 
 @kernel
@@ -62,56 +58,55 @@ def signals_of(probe: Probe, items: Int32Array) -> Float32Array:
         if item >= len(codes):  # not on the shelf yet, so nothing speaks for it or against it
             continue
         for signal in range(DENSE):
-            total = np.float32(0)
-            for column in range(len(steps)):
-                value = steps[column] * np.float32(codes[item, column])
-                total += probe.vectors[signal, column] * value
-            signals[at, signal] = total
+            sums = spread(0.0)
+            for column in range(0, len(steps), LANES):
+                values = load(codes, (item, column)) * load(steps, column)
+                sums += load(probe.vectors, (signal, column)) * values
+            signals[at, signal] = total(sums)
         for row in range(LINKED):
             signals[at, DENSE + row] = probe.linked[row, item]
         signals[at, _LISTING] = _listing_signal(probe, item)
     return signals
 
 
-@kernel
-def _scores(
-    probe: Probe, weights: Float32Array, allowed: BoolArray, blocks: tuple[int, ...]
-) -> Float32Array:
-    codes, stocked = probe.shelf.codes, min(len(probe.shelf.codes), len(allowed))
-    whole = np.empty(len(probe.shelf.steps), np.int16)
-    unit, listing_weight = _merge(probe, weights, whole), weights[_LISTING]
-    scores = np.zeros(len(allowed), np.float32)
-    for item in range(stocked):
-        total = np.int32(0)
-        for column in range(BLOCK * len(blocks)):
-            total = np.int32(total + np.int32(codes[item, column]) * np.int32(whole[column]))
-        scores[item] = unit * np.float32(total) + listing_weight * _listing_signal(probe, item)
-    for row in range(LINKED):
-        weight = weights[DENSE + row]
-        for item in range(stocked):
-            scores[item] += weight * probe.linked[row, item]
-    for item in range(len(allowed)):
-        scores[item] = scores[item] if allowed[item] else np.float32(-np.inf)
-    return scores
-
-
 @inlined
-def _merge(probe: Probe, weights: Float32Array, whole: NDArray[np.int16]) -> np.float32:
-    """Add the dense signals up as whole numbers, which multiply fastest, and return their unit."""
-    merged, unit = np.zeros(len(whole), np.float32), np.float32(1e-12)
-    for column in range(len(whole)):
+def worth_of_codes(probe: Probe, weights: Float32Array) -> Float32Array:
+    """Return what a code of 1 in each column adds to a score, over all the dense signals."""
+    worth = np.empty(len(probe.shelf.steps), np.float32)
+    for column in range(0, len(worth), LANES):
+        sums = spread(0.0)
         for signal in range(DENSE):
-            merged[column] += weights[signal] * probe.vectors[signal, column]
-        merged[column] *= probe.shelf.steps[column]
-        unit = max(unit, abs(merged[column]) / np.float32(_LARGEST_WHOLE))
-    for column in range(len(whole)):
-        whole[column] = round(merged[column] / unit)
-    return unit
+            sums += load(probe.vectors, (signal, column)) * weights[signal]
+        store(worth, column, sums * load(probe.shelf.steps, column))
+    return worth
+
+
+@kernel
+def scores_of(
+    probe: Probe, weights: Float32Array, worth: Float32Array, items: Int32Array
+) -> Float32Array:
+    """Return the weighted sum of each item's signals."""
+    codes, scores = probe.shelf.codes, np.zeros(len(items), np.float32)
+    for at in range(len(items)):
+        item, coming = items[at], min(items[min(at + _AHEAD, len(items) - 1)], len(codes) - 1)
+        prefetch(probe.shelf.labels, (coming, 0))
+        for column in range(0, len(worth) + 1, CACHE_LINE):
+            prefetch(codes, (coming, column))
+        if item < len(codes):
+            even = odd = spread(0.0)
+            for column in range(0, len(worth), 2 * LANES):
+                even += load(codes, (item, column)) * load(worth, column)
+                odd += load(codes, (item, column + LANES)) * load(worth, column + LANES)
+            score = total(even + odd) + weights[_LISTING] * _listing_signal(probe, item)
+            for row in range(LINKED):
+                score += weights[DENSE + row] * probe.linked[row, item]
+            scores[at] = score
+    return scores
 
 
 @hot
 def _listing_signal(probe: Probe, item: int) -> np.float32:
-    total = np.float32(0)
+    lift = np.float32(0)
     for slot in range(SLOTS):
-        total += probe.label_lifts[probe.shelf.labels[item, slot]]
-    return np.float32(total * probe.shelf.label_scales[item])
+        lift += probe.label_lifts[probe.shelf.labels[item, slot]]
+    return np.float32(lift * probe.shelf.label_scales[item])

@@ -20,8 +20,10 @@ def learn_ranking(study: Study, ratings: RatingFit) -> tuple[Ranker, dict[str, f
 
     def taste(user: int, rows: Int64Array | None) -> Taste:
         if rows is None:
-            return taste_of(draft, draft.user(user + 1))
-        return taste_of(draft, draft.fit_user(ratings.draft_opinions.take(current[rows])))
+            row = draft.user(user + 1)
+        else:
+            row = draft.fit_user(ratings.draft_opinions.take(current[rows]))
+        return taste_of(draft.rater.parameters, row, False)
 
     return fit_ranker(
         Builder(study.catalogue, study.scale, study.vocabulary, ratings.profiles, seed),

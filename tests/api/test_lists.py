@@ -115,7 +115,14 @@ def test_reasons_name_only_what_the_user_reviewed(shared, sample):
 
 @pytest.mark.parametrize("kind", get_args(ReasonKind))
 def test_every_kind_of_reason_has_words(shared, kind):
-    assert "{" not in worded(shared.replica.view, Reason(kind, aspect=0, item=1)).text
+    named = (
+        {"aspect": 0}
+        if kind == "aspect"
+        else {"item": 1}
+        if kind.startswith(("sim", "rev"))
+        else {}
+    )
+    assert "%" not in worded(shared.replica.view, Reason(kind, **named))["text"]
 
 
 def test_hidden_item_is_absent_from_every_public_answer(embedded, sample):
@@ -158,6 +165,8 @@ def test_reason_shows_no_word_of_a_hidden_items_listing(embedded):
     reason = Reason(
         "similar_listing", item=embedded.replica.view.catalogue.number(ITEM), label="noir"
     )
-    assert "noir" in worded(embedded.replica.view, reason).text
+    assert "noir" in worded(embedded.replica.view, reason)["text"]
     embedded.put(f"items/{ITEM}", hidden=True)
-    assert worded(embedded.replica.view, reason).text == "Is listed like an item that you reviewed"
+    assert (
+        worded(embedded.replica.view, reason)["text"] == "Is listed like an item that you reviewed"
+    )

@@ -15,7 +15,7 @@ from models_core.jmars.descent import (
     room_for_derivatives,
 )
 from models_core.jmars.objective import Evidence, Link, Tallies
-from models_core.jmars.parameters import Parameters, Side, rate, room_for_pair
+from models_core.jmars.parameters import Parameters, Side, rate, room_for_pair, vectors_of
 
 ROWS, REVIEWS, ASPECTS, WIDTH = 4, 30, 5, 8
 PRECISION, ASPECT_PRECISION = 3.0, 2.0
@@ -111,7 +111,7 @@ def test_ratings_follow_equations_2_to_5(problem):
 @pytest.mark.parametrize("side", [0, 1], ids=["user", "item"])
 def test_gradient_of_a_row(problem, side):
     parameters, evidence = problem
-    pair = room_for_pair(parameters.emphasis)
+    pair = room_for_pair(parameters.emphasis, vectors_of(parameters.emphasis))
     room = room_for_derivatives(pair)
     compiled_row(parameters, evidence, block_of(parameters, evidence, side), 2, pair, room)
     of_factors = differences(*problem, lambda p: p[side].factors[2])

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from models_core.bundle import pack, read_bundle, write_bundle
 from models_core.fold_in import visitor
 from models_core.prediction import predict, taste_of
+from models_core.ranking.probing import aim
 from models_core.ranking.signals import Signal, signals_of
 from models_core.recommendation import recommend, similar_items
 from tests.ranking.planted import (
@@ -22,6 +23,11 @@ from tests.ranking.planted import (
 
 def unseen_by(user):
     return everything(but=user.history.items)
+
+
+def probe_for(model, user):
+    taste = taste_of(model.predictor.rater.parameters, user.row, user.asked)
+    return aim(model.ranker.stock, model.ranker.seeker(user.history), taste)
 
 
 def scores_for(model, user):
@@ -49,8 +55,7 @@ def test_the_predicted_rating_is_the_rating_models(model):
 
 def test_the_rating_signal_follows_the_predicted_rating(model):
     user, hotels = model.user(3), np.arange(HOTELS, dtype=np.int32)
-    probe = model.ranker.probe(user.history, taste_of(model.predictor, user.row))
-    signals = signals_of(probe, hotels)
+    signals = signals_of(probe_for(model, user), hotels)
     signal = signals[:, Signal.PREDICTED_RATING] + signals[:, Signal.ASPECT_MATCH]
     misses = signal - model.predictor.rate(user.row, hotels).overall
     assert np.ptp(misses) < 0.05
@@ -73,10 +78,9 @@ def test_pages_make_up_the_whole_allowed_list_in_order(model, marks, limit):
 def test_a_score_is_the_weighted_sum_of_its_signals(model):
     given = reviews_of([visit(3, 5, "surf and a treehouse"), visit(40, 1), visit(-1, 4, "opera")])
     user = visitor(model, given, query="a great location near the pier")
-    probe = model.ranker.probe(user.history, taste_of(model.predictor, user.row, asked=user.asked))
-    signals = signals_of(probe, np.arange(HOTELS + 1, dtype=np.int32))
+    signals = signals_of(probe_for(model, user), np.arange(HOTELS + 1, dtype=np.int32))
     weights = model.ranker.blend.weights(user.history.brevity)
-    np.testing.assert_allclose(scores_for(model, user), signals @ weights, atol=0.01)
+    np.testing.assert_allclose(scores_for(model, user), signals @ weights, atol=1e-4)
 
 
 @pytest.mark.parametrize("others", [0, 3, 25])
