@@ -20,27 +20,31 @@ from app.store.leases import hand_back
 ALL_QUEUES: tuple[Queue, ...] = ("training", "fold_in")
 STOP_SECONDS = 5
 RESTART_SECONDS = 1
+TRAINING_NICENESS = 5  # answers and fold-ins on the same host come first
 
 log = logging.getLogger(__name__)
 
 
 def embedded_runner(
-    settings: Settings, queues: Sequence[Queue] = ALL_QUEUES
+    settings: Settings, queues: Sequence[Queue] = ALL_QUEUES, *, delay: float = 0
 ) -> AbstractContextManager[None]:
     """Run the jobs beside a command, unless Redis is set: then `jmars worker` runs them."""
     if settings.redis_url:
         return nullcontext()
     if settings.log_level == "info":  # the command's own output says how its jobs go
         settings = settings.model_copy(update={"log_level": "warning"})
-    return running_workers(settings, queues)
+    return running_workers(settings, queues, delay=delay)
 
 
 @contextmanager
-def running_workers(settings: Settings, queues: Sequence[Queue]) -> Iterator[None]:
-    """Run the processes until the block ends, and restart any that ends."""
+def running_workers(
+    settings: Settings, queues: Sequence[Queue], *, delay: float = 0
+) -> Iterator[None]:
+    """Start the processes after a delay, restart any that ends, and stop them with the block."""
     stop = threading.Event()
 
     def supervise(queue: Queue) -> None:
+        stop.wait(delay)
         while not stop.is_set():
             status = _run_process(settings, queue, stop)
             if not stop.wait(RESTART_SECONDS) and status:
@@ -78,6 +82,9 @@ def _run_process(settings: Settings, queue: Queue, stop: threading.Event) -> int
         ) as process,
     ):
         assert process.stdin
+        if queue == "training":
+            niceness = os.getpriority(os.PRIO_PROCESS, 0) + TRAINING_NICENESS
+            os.setpriority(os.PRIO_PROCESS, process.pid, niceness)
         with process.stdin, suppress(BrokenPipeError):
             process.stdin.write(settings.model_dump_json().encode() + b"\n")
             while process.poll() is None and not stop.wait(0.2):

@@ -1,17 +1,14 @@
-"""How fast ranking is, how it grows, and whether asking for an aspect gets it.
+"""How fast ranking is, and whether asking for an aspect gets it.
 
     uv run python benchmarks/ranking.py speed CORPUS
-    uv run python benchmarks/ranking.py growth CORPUS [--reviews 4000000]
     uv run python benchmarks/ranking.py asking CORPUS
 
 CORPUS is a folder with a train.parquet, and perhaps an items.parquet and an aspects.tsv. `asking`
 also needs item_aspects.parquet, each item's mean marks by aspect, which training never sees.
 """
 
-import resource
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -23,11 +20,7 @@ from app.cli.tables import print_table
 from models_core.aspects.seeds import parse_seeds
 from models_core.fold_in import visitor
 from models_core.model import Model, User
-from models_core.prediction import merits_of, taste_of
-from models_core.ranking.building import Builder, Visits
-from models_core.ranking.fitting import TOP, Draft, fit_ranker
-from models_core.ranking.profiles import fit_profiles
-from models_core.ranking.shelf import Merits
+from models_core.ranking.fitting import TOP
 from models_core.recommendation import recommend, search_items, similar_items
 from models_core.reviews import UNKNOWN, Listing, Reviews, Scale
 from models_core.training import Progress, TrainingSettings, train
@@ -35,8 +28,6 @@ from models_core.warm_up import warm_up
 
 CALLS = 500
 BUSY_USER = 5_000  # reviews
-REVIEWS_PER_ITEM, REVIEWS_PER_USER = 20, 4  # of the generated site
-NICHE = 400  # the spread of a generated user's items
 
 Argument = TypeVar("Argument")
 commands = typer.Typer(help=__doc__, add_completion=False)
@@ -58,40 +49,6 @@ def speed(corpus: Path) -> None:
     site = trained(corpus)
     print(f"Learning to rank: {site.ranking_seconds:.1f} s")
     time_lists(site.model, site.reviews)
-
-
-@commands.command()
-def growth(corpus: Path, reviews: int = 4_000_000) -> None:
-    """Fit only the ranker, on a large site that reuses the corpus's texts, titles and ratings."""
-    site, rng = trained(corpus), np.random.default_rng(0)
-    model, item_count = site.model, reviews // REVIEWS_PER_ITEM
-    users = (reviews // REVIEWS_PER_USER * rng.random(reviews) ** 2).astype(np.int64)
-    places = (users * 7919 + NICHE * rng.standard_cauchy(reviews)) % item_count
-    items = (places * (places / item_count)).astype(np.int64)  # low numbers are popular
-    users, items = np.stack(np.divmod(np.unique(users * item_count + items), item_count))
-    rows = rng.integers(len(site.reviews), size=len(users))
-    bags = model.vocabulary.encode(site.reviews.texts).bags(len(model.vocabulary))[rows]
-    visits = Visits(
-        users.astype(np.int32), items.astype(np.int32), site.reviews.ratings[rows], bags
-    )
-    models = rng.integers(len(site.catalogue), size=item_count)
-    merits = Merits(
-        *(table[models] for table in merits_of(model.trained.rater.parameters, model.settings))
-    )
-    taste = taste_of(model.trained.rater.parameters, model.average_user.row, False)
-    draft = Draft(rng.random(len(rows)) < min(0.1, 50_000 / reviews), merits, lambda *_: taste)
-
-    started, cpu = time.perf_counter(), time.process_time()
-    profiles = fit_profiles(visits.items, bags, item_count, seed=0)
-    catalogue = [site.catalogue[number] for number in models]
-    builder = Builder(catalogue, model.scale, model.vocabulary, profiles, seed=0)
-    ranker, _ = fit_ranker(builder, visits, merits, draft, seed=0)
-    print(
-        f"{len(rows):,} reviews of {item_count:,} items: {time.perf_counter() - started:.0f} s,",
-        f"{time.process_time() - cpu:.0f} CPU s,",
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB at most",
-    )
-    time_lists(replace(model, ranker=ranker), site.reviews)
 
 
 @commands.command()

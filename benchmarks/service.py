@@ -1,4 +1,4 @@
-"""What the benchmarks of the running service share: a trained store, and servers on loopback."""
+"""What the benchmarks share: commands, a trained store, and servers on loopback."""
 
 import argparse
 import os
@@ -9,9 +9,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
 import psutil
@@ -55,24 +55,67 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return options
 
 
-def jmars(environment: Environment, *arguments: object) -> None:
+class Cost(NamedTuple):
+    """What a command took. Memory is the most that it and its workers held at once."""
+
+    seconds: float
+    gigabytes: float
+
+
+def show(name: str, figure: str, met: bool, target: str) -> None:
+    """Print a figure beside its target."""
+    print(f"{name:<32}{figure:<58}{target} {'met' if met else 'MISSED'}", flush=True)
+
+
+def jmars(environment: Environment, *arguments: object, may_fail: bool = False) -> Cost:
     """Run a command to its end."""
-    command = [*JMARS, *map(str, arguments)]
-    subprocess.run(command, env=environment, check=True, stdout=sys.stderr)
+    command, started, peak = [*JMARS, *map(str, arguments)], time.perf_counter(), 0
+    with (
+        TemporaryFile("w+") as output,
+        psutil.Popen(command, env=environment, stdout=output, stderr=output) as process,
+    ):
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+                process.wait(0.2)
+        if process.wait() and not may_fail:
+            output.seek(0)
+            sys.exit(f"`jmars {arguments[0]}` failed:\n{output.read()}")
+    return Cost(time.perf_counter() - started, peak / 1e9)
+
+
+def embedded(folder: Path) -> Environment:
+    """Return the environment of a store in this folder, whatever store the user has configured."""
+    own = {name: value for name, value in os.environ.items() if not name.startswith("JMARS_")}
+    own |= {"JMARS_ADMIN_KEY": KEY, "JMARS_LOG_LEVEL": "warning", "JMARS_DATA_DIR": str(folder)}
+    return own | {"JMARS_RETRAIN_AFTER_REVIEWS": "0", "JMARS_RETRAIN_EVERY_HOURS": "0"}
+
+
+def import_corpus(environment: Environment, corpus: Path) -> Cost:
+    """Run `jmars import`."""
+    items = corpus / "items.parquet"
+    return jmars(
+        environment, "import", corpus / "train.parquet", *["--items", items] * items.exists()
+    )
+
+
+def train(environment: Environment, corpus: Path) -> Cost:
+    """Run `jmars train`, with the corpus's seed words if it has any."""
+    aspects = corpus / "aspects.tsv"
+    return jmars(environment, "train", *["--aspects", aspects] * aspects.exists())
 
 
 @contextmanager
 def trained_store(options: argparse.Namespace) -> Iterator[Environment]:
     """Yield the environment of a throwaway store that is trained on the corpus."""
-    own = {name: value for name, value in os.environ.items() if not name.startswith("JMARS_")}
-    own |= {"JMARS_ADMIN_KEY": KEY, "JMARS_LOG_LEVEL": "warning"}
-    own |= {"JMARS_RETRAIN_AFTER_REVIEWS": "0", "JMARS_RETRAIN_EVERY_HOURS": "0"}
     with TemporaryDirectory() as scratch, ExitStack() as stack:
         kept, data = options.keep or Path(scratch, "trained"), Path(scratch, "data")
         if not kept.exists():
-            _train(own | {"JMARS_DATA_DIR": str(kept)}, options.corpus)
+            import_corpus(embedded(kept), options.corpus)
+            train(embedded(kept), options.corpus)
         shutil.copytree(kept, data)
-        environment = own | {"JMARS_DATA_DIR": str(data)}
+        environment = embedded(data)
         if options.postgres:
             environment["JMARS_DATABASE_URL"] = stack.enter_context(_database(options.postgres))
             jmars(environment, "migrate", "--from-embedded")
@@ -100,7 +143,7 @@ def server(command: Sequence[str], environment: Environment, ready_path: str) ->
         while not Client(port).answers(ready_path):
             if process.poll() is not None or time.perf_counter() - started > PATIENCE_SECONDS:
                 sys.exit(f"{command} did not become ready.")
-            time.sleep(0.02)
+            time.sleep(0.01)
         yield Server(port, psutil.Process(process.pid), time.perf_counter() - started)
 
 
@@ -111,12 +154,6 @@ def _running(command: list[str], environment: Environment) -> Iterator[subproces
             yield process
         finally:
             process.terminate()
-
-
-def _train(environment: Environment, corpus: Path) -> None:
-    items, aspects = corpus / "items.parquet", corpus / "aspects.tsv"
-    jmars(environment, "import", corpus / "train.parquet", *["--items", items] * items.exists())
-    jmars(environment, "train", *["--aspects", aspects] * aspects.exists())
 
 
 @contextmanager

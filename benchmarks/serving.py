@@ -6,6 +6,7 @@ Each server is one process. Cornac's answers with the bare ids of a 32-factor MF
 items removed, and checks no key. The client shares the machine, so CPU times are printed too.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -20,11 +21,16 @@ from typing import NamedTuple
 import cornac
 import numpy as np
 import polars as pl
-from service import Server, jmars_server, parser, server, trained_store
+from service import Server, jmars_server, parser, server, show, trained_store
 from traffic import Traffic
 from wire import Client, request, segment, under_load
 
+import app
+import models_core
+import worker
+
 CONNECTIONS = 8
+WORKERS_START_SECONDS = 5
 TURNS = 5  # the servers take turns, so that a change in the machine's load meets both
 
 
@@ -81,16 +87,13 @@ def seconds_to_run(*command: str) -> float:
     return min(once() for _ in range(3))
 
 
-def show(name: str, figure: str, met: bool, target: str) -> None:
-    print(f"{name:<26}{figure:<58}{target} {'met' if met else 'MISSED'}", flush=True)
-
-
 def compare(ours: Server, theirs: Server, traffic: Traffic, seconds: float) -> None:
     """Print each figure beside its target."""
 
     def their_top_ten() -> bytes:
         return request("GET", their_path(traffic))
 
+    time.sleep(WORKERS_START_SECONDS)
     one_at_a_time(ours, traffic.top_ten, 200)
     rate, their_rate = throughputs({ours: traffic.top_ten, theirs: their_top_ten}, seconds)
     figure = f"{rate:,.0f}/s; Cornac {their_rate:,.0f}/s; {rate / their_rate:.2f}x"
@@ -103,9 +106,9 @@ def compare(ours: Server, theirs: Server, traffic: Traffic, seconds: float) -> N
     show(f"the same at {load:,.0f}/s", figure, p99 < 0.005, "5 ms")
 
     peer = one_at_a_time(theirs, their_top_ten, 1000)
-    print(f"{'one request to Cornac':<26}{peer.median:.2f} ms (CPU {peer.cpu:.2f})")
+    print(f"{'one request to Cornac':<32}{peer.median:.2f} ms (CPU {peer.cpu:.2f})")
     own = one_at_a_time(ours, traffic.top_ten, 1000)
-    print(f"{'one top 10 with reasons':<26}{own.median:.2f} ms (CPU {own.cpu:.2f})")
+    print(f"{'one top 10 with reasons':<32}{own.median:.2f} ms (CPU {own.cpu:.2f})")
     for name, make, most in [
         ("explanation with quotes", traffic.explanation, 4),
         ("a visitor with 3 reviews", traffic.visitor, 4),
@@ -128,6 +131,8 @@ def main() -> None:
     arguments.add_argument("--seconds", type=float, default=10, help="of each load test")
     options = arguments.parse_args()
     traffic = Traffic(options.corpus)
+    for package in (app, models_core, worker):  # as installing them does, and did for the peers
+        compileall.compile_dir(package.__path__[0], quiet=1)
     with trained_store(options) as environment:
         with (
             jmars_server(environment) as ours,

@@ -19,19 +19,21 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import tomotopy
+from service import show
 
 from models_core import compiled
 from models_core.aspects.impact import ImpactLearner
 from models_core.jmars.anchors import anchor
 from models_core.jmars.gibbs_em import GibbsEM, published_link
-from models_core.jmars.parameters import rate
 from models_core.observations import observe, standard_of
 from models_core.reviews import Reviews, Scale
 from models_core.text.corpus import Corpus, Vocabulary, read_corpus
-from models_core.training.schedules import PAPER_STEPS
+from models_core.training.schedules import PAPER_STEPS, SWEEPS
 
 ASPECTS, TOPICS, FACTORS = 20, 64, 5
 SETTLING, TIMED = 10, 5
+ROUND = "round of the paper's schedule"
+ROW_BYTES = 4 * TOPICS  # of counts, which each token reads
 
 
 def read_reviews(folder: Path, limit: int | None = None) -> Reviews:
@@ -89,10 +91,27 @@ def our_times(reviews: Reviews, vocabulary: Vocabulary, corpus: Corpus) -> dict[
         )
         for _ in range(SETTLING):
             joint.run_round(steps=1)
-        ratings = rate(joint.rater.parameters, seen.users, seen.items)
-        times[f"sweep, {preset} preset"] = median_seconds(partial(joint.sweep, ratings))
-    times["round of the paper's schedule"] = median_seconds(lambda: joint.run_round(PAPER_STEPS))
+        sweeps = 1 if tones is None else SWEEPS  # as in a round of that preset
+        times[f"sweep, {preset} preset"] = median_seconds(partial(joint.sweep, sweeps)) / sweeps
+    times[ROUND] = median_seconds(lambda: joint.run_round(PAPER_STEPS))
     return times
+
+
+def per_unit(seconds: float, corpus: Corpus) -> str:
+    """Return a time in nanoseconds for each token and each review."""
+    tokens, reviews = len(corpus.words), len(corpus.text_starts) - 1
+    return f"{1e9 * seconds / tokens:.1f} ns a token, {1e9 * seconds / reviews:,.0f} a review"
+
+
+def show_bandwidth(corpus: Corpus) -> None:
+    """Print how long one core would take just to move a sweep's bytes from memory."""
+    numbers = np.ones(1 << 28, np.int32)
+    speed, tokens = numbers.nbytes / median_seconds(numbers.max), len(corpus.words)
+    # A word and its outcome, read and written; a clause's start and odds; a review's expectations.
+    streamed = 6 * tokens + 12 * len(corpus.clause_spans) + 8 * ASPECTS * len(corpus.text_starts)
+    print(f"A core reads {speed / 1e9:.1f} GB/s from memory, which allows:")
+    print(f"{'with all counts in the cache':<32}{per_unit(streamed / speed, corpus)}")
+    print(f"{'with none':<32}{per_unit((streamed + ROW_BYTES * tokens) / speed, corpus)}")
 
 
 def main() -> None:
@@ -105,16 +124,22 @@ def main() -> None:
     vocabulary, corpus = read_corpus(reviews.texts)
     tokens = len(corpus.words)
     print(f"{len(reviews):,} reviews, {tokens:,} tokens, {len(vocabulary):,} words")
+    show_bandwidth(corpus)
+    by_threads = {}
     for compiled.THREADS in options.threads:
         peer = tomotopy_sweep(vocabulary, corpus, compiled.THREADS)
-        print(f"\nthreads: {compiled.THREADS}; tomotopy uses {tomotopy.isa}")
-        for name, seconds in (
-            {"tomotopy sweep": peer} | our_times(reviews, vocabulary, corpus)
-        ).items():
-            print(
-                f"{name:30} {seconds:6.3f} s {seconds / tokens * 1e9:6.1f} ns a token"
-                f" {seconds / len(reviews) * 1e9:7.0f} ns a review {peer / seconds:5.2f}× tomotopy"
-            )
+        print(f"\nThreads: {compiled.THREADS}")
+        print(f"{f'tomotopy, {tomotopy.isa}':<32}{per_unit(peer, corpus)}")
+        by_threads[compiled.THREADS] = our_times(reviews, vocabulary, corpus)
+        for name, seconds in by_threads[compiled.THREADS].items():
+            target = 1 if name == ROUND else 3
+            figure = f"{per_unit(seconds, corpus)}; {peer / seconds:.2f}x"
+            show(name, figure, peer >= target * seconds, f"{target}x")
+    if by_threads.keys() >= {1, 2}:
+        print("\nTwo threads against one")
+        for name in by_threads[1].keys() - {ROUND}:
+            gain = by_threads[1][name] / by_threads[2][name]
+            show(name, f"{gain:.2f}x", gain >= 1.8, "1.8x")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 import numpy as np
 from scipy.sparse import csr_array
 
+from models_core.compiled import in_parallel
 from models_core.model import Model
 
 FORMAT_VERSION = 1
@@ -43,9 +44,11 @@ def read_bundle(folder: Path) -> Model:
     """Verify a bundle and map it into memory. Writing to its arrays leaves the files alone."""
 
     def mapped(name: str) -> np.ndarray:
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
+
+    def verify(name: str) -> None:
         if _checksum(path := folder / f"{name}.npy") != manifest["checksums"][name]:
             raise BundleError(f"{path.name} does not match its checksum")
-        return np.asarray(np.load(path, mmap_mode="c"))
 
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
@@ -53,6 +56,7 @@ def read_bundle(folder: Path) -> Model:
             raise BundleError(f"it has format {manifest['format']}, which needs a later release")
         if manifest.pop("checksum") != _seal(manifest):
             raise BundleError("its manifest does not match its checksum")
+        in_parallel(verify, manifest["checksums"])
         model: Model = _build(Model, manifest["model"], mapped)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise BundleError(f"it cannot be read ({error})") from error
@@ -105,6 +109,8 @@ def _build(kind: Any, node: Any, read_array: Callable[[str], np.ndarray]) -> Any
         [kind] = [option for option in get_args(kind) if option is not NoneType]
     inner = get_args(kind)
     if isinstance(node, list):
+        if inner == (str, ...):  # a vocabulary, which is long
+            return tuple(node)
         kinds = inner if len(inner) == len(node) and ... not in inner else inner[:1] * len(node)
         parts = [_build(*pair, read_array) for pair in zip(kinds, node, strict=True)]
         return parts if get_origin(kind) is list else tuple(parts)

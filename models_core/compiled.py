@@ -7,9 +7,9 @@ forked child use them, are never started.
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from sys import modules
@@ -17,6 +17,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from models_core.arrays import Int64Array
@@ -28,7 +30,19 @@ Result = TypeVar("Result")
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 _CACHE_ROOT = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("jmars") / "kernels")
 # Enough for sums to vectorise. Full fastmath would also assume that no value is NaN or infinite.
-_OPTIONS = {"fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
+_FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+# The wrappers through which Python or C would call a function take longer to compile than it does.
+_OPTIONS = {"fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER_OPTIONS = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+
+
+class _ReadyCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first setting the compiler up, which takes a fifth of a second."""
+
+    def load_overload(self, signature: Any, target: Any) -> Any:
+        rtsys.initialize(target)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target)
 
 
 def kernel(function: Function) -> Function:
@@ -36,13 +50,13 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     numba.config.CACHE_DIR = str(_CACHE_ROOT / _source_digest(function.__module__))
     with suppress(RuntimeError):  # no folder is writable: every process compiles for itself
-        compiled.enable_caching()
+        compiled._cache = _ReadyCache(function)
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
-    """Compile a small function into each kernel that calls it."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    """Compile a small function into each kernel that calls it. Python cannot call it."""
+    return cast(Function, numba.njit(**_INNER_OPTIONS)(function))
 
 
 def hot(function: Function) -> Function:
@@ -50,7 +64,7 @@ def hot(function: Function) -> Function:
 
     It may not allocate or return an array.
     """
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
+    return cast(Function, numba.njit(_nrt=False, **_INNER_OPTIONS)(function))
 
 
 def in_parallel(work: Callable[[Shard], Result], shards: Iterable[Shard]) -> list[Result]:
@@ -60,6 +74,16 @@ def in_parallel(work: Callable[[Shard], Result], shards: Iterable[Shard]) -> lis
         return [work(shards[0])]
     with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, shards))
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Start some work on a spare core, and yield the function that waits for its result."""
+    if THREADS == 1:
+        yield work
+        return
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(work).result
 
 
 def even_shards(starts: Int64Array, smallest: int = 2_000) -> list[tuple[int, int]]:

@@ -6,15 +6,18 @@ loop than in it, so kernels name their vectors. LLVM maps them to whatever the p
 
 # mypy: disable-error-code="untyped-decorator"
 
+import math
 import operator
 from functools import cache
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from models_core.arrays import Float32Array
 from models_core.compiled import inlined
 
 LANES = 8
@@ -29,6 +32,14 @@ _INTEGERS = ir.VectorType(_INDEX, LANES)
 def padded(width: int) -> int:
     """Round a row's width up to whole vectors."""
     return -(-width // LANES) * LANES
+
+
+def aligned_zeros(*shape: int) -> Float32Array:
+    """Return an array that starts on a cache line. Of NumPy's, every other vector straddles two."""
+    size, spare = math.prod(shape), CACHE_LINE // 4
+    room = np.zeros(size + spare, np.float32)
+    first = -(room.ctypes.data // 4) % spare
+    return room[first : first + size].reshape(shape)
 
 
 @cache
@@ -119,6 +130,12 @@ def total(_: Any, lanes: Any) -> Any:
         return _call(builder, name, ir.FloatType(), zero, values[0], fastmath=("reassoc",))
 
     return types.float32(_lanes), emit
+
+
+@intrinsic
+def rounded(_: Any, lanes: Any) -> Any:
+    """Round each lane to a whole number."""
+    return _lanes(_lanes), lambda c, builder, s, v: _call(builder, "llvm.rint.v8f32", _VECTOR, *v)
 
 
 @intrinsic

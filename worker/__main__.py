@@ -16,22 +16,21 @@ from app.store.database import Database
 from app.store.housekeeping import keep_house
 from app.store.jobs import Queue, enqueue_once
 from app.store.leases import hand_back
+from app.tuning import tune_process
 from worker.runners import consume, poll, repeat
 
 HOUSEKEEPING_SECONDS = 15
-TRAINING_NICENESS = 5  # answers and fold-ins on the same host come first
 
 
 def main(queue: Queue) -> None:
     """Work until the parent closes standard input."""
+    tune_process()
     settings = Settings.model_validate_json(sys.stdin.readline())
     configure_logging(settings)
     database = Database(settings)
     Thread(target=_exit_with_parent, args=[database], daemon=True).start()
     Thread(target=repeat, args=(lambda: _tidy(database), HOUSEKEEPING_SECONDS), daemon=True).start()
-    if queue == "training":
-        os.nice(TRAINING_NICENESS)
-    else:
+    if queue == "fold_in":
         _warm_up(database)
     if database.broker:
         consume(database, database.broker, queue)

@@ -79,5 +79,6 @@ def _application(settings: Settings, load_first: bool) -> ASGIApp:
     app = create_app(settings, load_first=load_first)
     sys.setswitchinterval(0.0005)  # the event loop waits this long for a thread's heavy work
     gc.freeze()  # a full collection would otherwise walk every imported module, mid-request
+    gc.set_threshold(2_000)  # many short pauses, not a few long ones
     gc.enable()
     return app

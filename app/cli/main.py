@@ -22,6 +22,7 @@ from app.cli.serve import serve
 from app.cli.train import train
 from app.cli.worker import worker
 from app.errors import JmarsError, with_notes
+from app.tuning import tune_process
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 cli.command()(demo)
@@ -48,6 +49,7 @@ def main() -> None:
     """Run a command. An error that the user can act on is one sentence and exit status 1."""
     # Unwind on SIGTERM as on Ctrl-C, so that workers are stopped and temporary files removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    tune_process()
     try:
         cli(prog_name="jmars")
     except (JmarsError, OSError) as error:

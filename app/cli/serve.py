@@ -6,6 +6,8 @@ import typer
 
 from app.cli.store import configured_database
 
+WORKER_DELAY_SECONDS = 1  # so that the server has the cores to itself while it starts
+
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 
 
@@ -23,7 +25,7 @@ def serve(
     with configured_database() as database:
         settings, key = database.settings, admin_key(database)
     configure_logging(settings)
-    with listening(host, port) as listener, embedded_runner(settings):
+    with listening(host, port) as listener, embedded_runner(settings, delay=WORKER_DELAY_SECONDS):
         if key and key.file:
             typer.echo(f"The admin key is in {key.file}")
         typer.echo(f"Serving at {address(listener)}")

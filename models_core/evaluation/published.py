@@ -54,7 +54,7 @@ def fit_published(lesson: Lesson, factors: int, aspects: int) -> Fit:
     def likelihoods(pairs: Pairs, held_out: Corpus) -> dict[str, Float32Array]:
         language = joint.language()
         item_words = count_item_words(language, corpus, seen.items, joint.outcomes)
-        expected = expectations(rate(joint.rater.parameters, *pairs), link)
+        expected = expectations(joint.rater.parameters, *pairs, link)
         words = word_likelihoods(language, item_words, held_out, pairs.items, expected)
         return {
             "own_switch": words.with_own_switch(language.switch, rng),

@@ -1,16 +1,25 @@
 """The state of the Gibbs chain: each word's outcome, and the counts that follow from them."""
 
+from functools import partial
+
 import numpy as np
 
-from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array, UInt8Array, sigmoid
+from models_core.arrays import BoolArray, Float32Array, Int32Array, Int64Array, UInt8Array
 from models_core.compiled import even_shards, in_parallel, kernel
 from models_core.jmars.descent import group_by_row
 from models_core.jmars.draws import Expectations
 from models_core.jmars.language import LanguageModels, Layout
-from models_core.jmars.objective import Link, Tallies
-from models_core.jmars.parameters import Ratings
+from models_core.jmars.objective import Link, Tallies, chance_of_praise
+from models_core.jmars.parameters import (
+    Parameters,
+    Vectors,
+    fetch_user,
+    rate_pair,
+    room_for_pair,
+    vectors_of,
+)
 from models_core.jmars.sampler import Documents
-from models_core.lanes import padded
+from models_core.lanes import LANES, aligned_zeros, lane, load, padded, spread, store
 from models_core.text.corpus import Corpus
 
 
@@ -46,19 +55,42 @@ def _count(counts: Float32Array, words: Int32Array, outcomes: UInt8Array, skippe
         counts[words[token], outcome] += outcome != skipped
 
 
-def expectations(ratings: Ratings, link: Link) -> Expectations:
+def expectations(
+    parameters: Parameters, users: Int32Array, items: Int32Array, link: Link
+) -> Expectations:
     """Turn the rating model's view of each review into the sampler's factors (Eq. 10)."""
-    slope, threshold = np.float32(link.slope), np.float32(link.threshold)
-    praise = (
-        sigmoid(slope * rating - threshold) for rating in (ratings.by_aspect, ratings.overall)
-    )
-    return Expectations(ratings.weights, *praise)
+    vectors = vectors_of(parameters.emphasis)
+    weights, praise = aligned_zeros(2, len(users), LANES * len(vectors.aspects))
+    expected = Expectations(weights, praise, np.empty(len(users), np.float32))
+    shards = even_shards(np.arange(len(users) + 1))
+    in_parallel(partial(_expect, parameters, users, items, link, vectors, expected), shards)
+    return expected
+
+
+@kernel
+def _expect(
+    parameters: Parameters,
+    users: Int32Array,
+    items: Int32Array,
+    link: Link,
+    vectors: Vectors,
+    expected: Expectations,
+    reviews: tuple[int, int],
+) -> None:
+    pair = room_for_pair(parameters.emphasis, vectors)
+    for review in range(*reviews):
+        fetch_user(parameters, users, review, pair)
+        overall = spread(rate_pair(parameters, users[review], items[review], pair))
+        expected.general_praise[review] = lane(chance_of_praise(overall, link), 0)
+        for at in range(0, LANES * len(vectors.aspects), LANES):
+            store(expected.weights, (review, at), load(pair.weights, at))
+            store(expected.praise, (review, at), chance_of_praise(load(pair.by_aspect, at), link))
 
 
 def tally(outcomes: UInt8Array, token_starts: Int64Array, layout: Layout) -> Tallies:
     """Count the N terms of each review."""
     reviews = len(token_starts) - 1
-    by_aspect = np.zeros((3, reviews, padded(layout.aspects)), np.float32)
+    by_aspect = aligned_zeros(3, reviews, padded(layout.aspects))
     tallies = Tallies(*by_aspect, *np.zeros((2, reviews), np.float32))
     shards = even_shards(token_starts, smallest=100_000)
     in_parallel(lambda rows: _tally(outcomes, token_starts, rows, layout, tallies), shards)

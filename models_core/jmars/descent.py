@@ -12,8 +12,18 @@ import numpy as np
 from models_core.arrays import Float32Array, Int32Array, Int64Array, starts_of
 from models_core.compiled import even_shards, hot, in_parallel, kernel
 from models_core.jmars.objective import Evidence, differentiate, fetch
-from models_core.jmars.parameters import BIAS, Pair, Parameters, Side, room_for_pair, vectors_of
-from models_core.lanes import LANES, clamp, load, spread, store, total
+from models_core.jmars.parameters import (
+    BIAS,
+    Pair,
+    Parameters,
+    Side,
+    Vectors,
+    fetch_row,
+    fetch_user,
+    room_for_pair,
+    vectors_of,
+)
+from models_core.lanes import LANES, aligned_zeros, clamp, load, prefetch, spread, store, total
 
 _AHEAD = 4  # reviews: how early one is fetched from memory
 _SOLVER_SWEEPS = 2  # of Gauss-Seidel; the next step carries on from where they stop
@@ -60,11 +70,11 @@ class Derivatives(NamedTuple):
     doubt: Float32Array  # the penalty on each factor for the other side's uncertainty
 
 
-def room_for_derivatives(pair: Pair) -> Derivatives:
+def room_for_derivatives(vectors: Vectors) -> Derivatives:
     """Make one thread's room."""
-    factors, aspects = pair.emphasis_by_factor.shape
-    shapes = [factors, (factors, factors), aspects, aspects, (2, aspects), factors, factors]
-    return Derivatives(*(np.zeros(shape, np.float32) for shape in shapes))
+    factors, aspects = (LANES * len(row) for row in vectors)
+    shapes = [factors], [factors, factors], [aspects], [aspects], [2, aspects], [factors], [factors]
+    return Derivatives(*(aligned_zeros(*shape) for shape in shapes))
 
 
 def improve_side(parameters: Parameters, evidence: Evidence, block: Block, steps: int = 1) -> None:
@@ -72,10 +82,11 @@ def improve_side(parameters: Parameters, evidence: Evidence, block: Block, steps
     block.side.factors[0], block.side.aspects[0] = block.prior.means[0], block.prior.aspect_means
     block.variances[0] = 1 / block.prior.precisions
 
+    vectors = vectors_of(parameters.emphasis)
+
     def improve(rows: tuple[int, int]) -> None:
-        pair = room_for_pair(parameters.emphasis, vectors_of(parameters.emphasis))
-        room = room_for_derivatives(pair)
-        _improve_rows(parameters, evidence, block, (rows[0] + 1, rows[1] + 1), steps, pair, room)
+        room = room_for_derivatives(vectors)
+        _improve_rows(parameters, evidence, block, (rows[0] + 1, rows[1] + 1), steps, vectors, room)
 
     # A row's solve costs about as much as two of its reviews.
     work = block.starts[1:] - block.starts[1] + 2 * np.arange(len(block.starts) - 1)
@@ -89,10 +100,10 @@ def _improve_rows(
     block: Block,
     rows: tuple[int, int],
     steps: int,
-    pair: Pair,
+    vectors: Vectors,
     room: Derivatives,
 ) -> None:
-    factors, aspects = block.side
+    (factors, aspects), pair = block.side, room_for_pair(parameters.emphasis, vectors)
     width = LANES * len(pair.factor_vectors)
     for row in range(*rows):
         for _ in range(steps):
@@ -151,18 +162,23 @@ def differentiate_row(
         store(room.aspect_curvature, at, spread(prior.aspect_precision))
 
     for position in range(block.starts[row], block.starts[row + 1]):
-        fetch(evidence, block.reviews[min(position + _AHEAD, len(block.reviews) - 1)], pair)
+        _fetch_ahead(parameters, evidence, block, position, pair)
         review = np.uint64(block.reviews[position])
         other = block.other_rows[review]
         overall, curvature, mentions = differentiate(
             parameters, evidence, review, pair, room.slopes
         )
         for at in range(0, factors, LANES):
-            mean_emphasis = pull = zero
-            for aspect in range(len(parameters.emphasis)):
-                emphasis = load(parameters.emphasis, (aspect, at))
-                mean_emphasis += emphasis * pair.weights[aspect]
-                pull += emphasis * room.slopes[0, aspect]
+            mean_emphasis = pull = odd_emphasis = odd_pull = (
+                zero  # neither half waits for the other
+            )
+            for aspect in range(np.uint64(0), np.uint64(len(parameters.emphasis)), np.uint64(2)):
+                even, odd = load(pair.emphasis, (aspect, at)), load(pair.emphasis, (aspect + 1, at))
+                mean_emphasis += even * pair.weights[aspect]
+                pull += even * room.slopes[0, aspect]
+                odd_emphasis += odd * pair.weights[aspect + np.uint64(1)]
+                odd_pull += odd * room.slopes[0, aspect + np.uint64(1)]
+            mean_emphasis, pull = mean_emphasis + odd_emphasis, pull + odd_pull
             theirs = load(block.other.factors, (other, at))
             store(room.gradient, at, load(room.gradient, at) + pull * theirs)
             store(room.direction, at, mean_emphasis * theirs)
@@ -190,13 +206,27 @@ def differentiate_row(
         room.hessian[factor, factor] += room.doubt[factor] + prior.precisions[factor]
 
 
+@hot
+def _fetch_ahead(
+    parameters: Parameters, evidence: Evidence, block: Block, position: int, pair: Pair
+) -> None:
+    """Fetch a later review, and for a sooner one, which has arrived, the other side's row."""
+    last = len(block.reviews) - 1
+    fetch(evidence, block.reviews[np.uint64(min(position + 2 * _AHEAD, last))], pair)
+    sooner = np.uint64(block.reviews[np.uint64(min(position + _AHEAD, last))])
+    fetch_row(block.other, block.other_rows[sooner], pair)
+    prefetch(block.other_variances, (block.other_rows[sooner], 0))
+
+
 def emphasis_derivatives(parameters: Parameters, evidence: Evidence) -> Float32Array:
     """Return the gradient of the reviews' losses by the M_a, and a bound on its curvature."""
 
     def differentiate_shard(reviews: tuple[int, int]) -> Float32Array:
-        pair = room_for_pair(parameters.emphasis, vectors_of(parameters.emphasis))
+        vectors = vectors_of(parameters.emphasis)
         sums = np.zeros((2, *parameters.emphasis.shape), np.float32)
-        _sum_emphasis(parameters, evidence, reviews, pair, room_for_derivatives(pair).slopes, sums)
+        _sum_emphasis(
+            parameters, evidence, reviews, vectors, room_for_derivatives(vectors).slopes, sums
+        )
         return sums
 
     shards = even_shards(np.arange(len(evidence.ratings) + 1))
@@ -218,11 +248,13 @@ def _sum_emphasis(
     parameters: Parameters,
     evidence: Evidence,
     reviews: tuple[int, int],
-    pair: Pair,
+    vectors: Vectors,
     slopes: Float32Array,
     sums: Float32Array,
 ) -> None:
+    pair = room_for_pair(parameters.emphasis, vectors)
     for review in range(*reviews):
+        fetch_user(parameters, evidence.users, review, pair)
         _, curvature, _ = differentiate(parameters, evidence, np.uint64(review), pair, slopes)
         for at in range(0, LANES * len(pair.factor_vectors), LANES):
             products = load(pair.products, at)

@@ -6,7 +6,7 @@ from models_core.arrays import Float32Array, Int32Array, UInt8Array
 from models_core.jmars.chain import count_outcomes, documents_of
 from models_core.jmars.draws import Expectations
 from models_core.jmars.language import FrozenLanguage, LanguageModels, WordPriors
-from models_core.jmars.sampler import sweep
+from models_core.jmars.sampler import Sampler
 from models_core.lanes import padded
 from models_core.text.corpus import Corpus
 
@@ -33,7 +33,7 @@ def draw_outcomes(
     weights = np.zeros((reviews, padded(layout.aspects)), np.float32)
     weights[:, : layout.aspects] = sizes / sizes.sum()
     expected = Expectations(weights, np.full_like(weights, 0.5), np.full(reviews, 0.5, np.float32))
-    rng = np.random.default_rng(0)
+    sampler = Sampler(documents, outcomes, models, np.random.default_rng(0))
     for _ in range(_SWEEPS):
-        sweep(documents, expected, outcomes, models, rng)
+        sampler.sweep(expected)
     return outcomes

@@ -8,8 +8,8 @@ from models_core.jmars.chain import count_outcomes, documents_of, expectations, 
 from models_core.jmars.fitting import first_rater, grouping, improve
 from models_core.jmars.language import FrozenLanguage, freeze
 from models_core.jmars.objective import Evidence, Link
-from models_core.jmars.parameters import BIAS, Ratings, rate
-from models_core.jmars.sampler import sweep
+from models_core.jmars.parameters import BIAS, rate
+from models_core.jmars.sampler import Sampler
 from models_core.jmars.start import blank_language, first_outcomes
 from models_core.jmars.traits import no_traits
 from models_core.observations import Observations, Standard
@@ -70,29 +70,30 @@ class GibbsEM:
     def run_round(self, steps: int, sweeps: int = 1) -> float:
         """Run an E-step and an M-step, and return the error of the held-out ratings before them."""
         seen = self._seen
-        ratings = rate(self.rater.parameters, seen.users, seen.items)
-        self.sweep(ratings, sweeps)
+        held_out = rate(self.rater.parameters, seen.users[seen.held_out], seen.items[seen.held_out])
+        self.sweep(sweeps)
         tallies = tally(self.outcomes, self._starts, self._models.layout)
         self.evidence = self.evidence._replace(tallies=tallies)
         improve(self.rater, self.evidence, *self._groupings, steps)
-        return seen.error(ratings.overall[seen.held_out])
+        return seen.error(held_out.overall)
 
-    def sweep(self, ratings: Ratings, times: int = 1) -> None:
+    def sweep(self, times: int = 1) -> None:
         """Draw every word anew, given what the rating model says of each review."""
-        expected = expectations(ratings, self.evidence.link)
+        seen = self._seen
+        expected = expectations(self.rater.parameters, seen.users, seen.items, self.evidence.link)
         for _ in range(times):
-            sweep(self._documents, expected, self.outcomes, self._models, self._rng)
+            self._sampler.sweep(expected)
 
     def language(self) -> FrozenLanguage:
         """Return the language models as they stand."""
         return freeze(self._models, self._frequencies)
 
     def _visit(self, read: BoolArray, rated: BoolArray) -> None:
-        self._documents = only(self._all, read)
         tokens = read.repeat(np.diff(self._starts))
         words, counts = self._all.words[tokens], self._models.counts
         counts[:] = 0
         count_outcomes(words, self.outcomes[tokens], self._models)
+        self._sampler = Sampler(only(self._all, read), self.outcomes, self._models, self._rng)
         self._frequencies = np.bincount(words, minlength=len(counts)).astype(np.float32)
         self.evidence.precisions[:] = PRECISION * rated
         self._groupings = (

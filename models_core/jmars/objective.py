@@ -14,7 +14,7 @@ import numpy as np
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import hot
 from models_core.jmars.parameters import Pair, Parameters, rate_pair
-from models_core.lanes import LANES, lane, load, prefetch, sigmoid, spread, store, total
+from models_core.lanes import LANES, Lanes, lane, load, prefetch, sigmoid, spread, store, total
 
 
 class Tallies(NamedTuple):
@@ -44,6 +44,12 @@ class Evidence(NamedTuple):
     precisions: Float32Array  # 2 ε⁻²; zero for a rating that a newer one replaced
     tallies: Tallies
     link: Link
+
+
+@hot
+def chance_of_praise(ratings: Lanes, link: Link) -> Lanes:
+    """Eq. 10."""
+    return sigmoid(ratings * link.slope - link.threshold)
 
 
 @hot
@@ -79,7 +85,7 @@ def differentiate(
     general, opinions = np.float32(0), spread(0.0)
     if weight > 0:
         general = tallies.general_opinions[review]
-        expected = general * lane(sigmoid(spread(slope * overall - link.threshold)), 0)
+        expected = general * lane(chance_of_praise(spread(overall), link), 0)
         of_overall += weight * (expected - tallies.general_praise[review])
 
     aspects, mentions = LANES * len(pair.aspect_vectors), spread(0.0)
@@ -91,7 +97,7 @@ def differentiate(
         of_ratings = weights * of_overall
         if weight > 0:
             both = load(tallies.opinions, (review, at))
-            praise = sigmoid(ratings * slope - link.threshold) * both
+            praise = chance_of_praise(ratings, link) * both
             of_ratings += (praise - load(tallies.praise, (review, at))) * weight
             opinions += both
         store(slopes, (0, at), of_ratings)

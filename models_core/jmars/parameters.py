@@ -10,8 +10,9 @@ import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array
 from models_core.compiled import hot, inlined, kernel
-from models_core.lanes import LANES, exp, load, spread, store, total, unrolled
+from models_core.lanes import LANES, exp, load, prefetch, spread, store, total, unrolled
 
+_AHEAD = 8  # pairs: how early a user is fetched from memory
 BIAS = 0  # the column of `factors` that holds b_u or b_m
 
 
@@ -58,6 +59,7 @@ class Pair(NamedTuple):
     weights: Float32Array
     by_aspect: Float32Array
     products: Float32Array  # v_u ∘ v_m
+    emphasis: Float32Array  # with a row for each aspect of the padding too
     emphasis_by_factor: Float32Array  # transposed, so that aspects lie along vectors
     real: Float32Array  # 1 for each aspect and 0 for the padding
     factor_vectors: tuple[int, ...]
@@ -70,13 +72,14 @@ def room_for_pair(emphasis: Float32Array, vectors: Vectors) -> Pair:
     aspects, factors = emphasis.shape
     width = LANES * len(vectors.aspects)
     by_factor, real = np.zeros((factors, width), np.float32), np.zeros(width, np.float32)
+    by_row = np.zeros((width, factors), np.float32)
     for aspect in range(aspects):
         real[aspect] = 1
         for factor in range(factors):
-            by_factor[factor, aspect] = emphasis[aspect, factor]
+            by_row[aspect, factor] = by_factor[factor, aspect] = emphasis[aspect, factor]
     weights, by_aspect = np.zeros(width, np.float32), np.zeros(width, np.float32)
     products = np.zeros(factors, np.float32)
-    return Pair(weights, by_aspect, products, by_factor, real, vectors.factors, vectors.aspects)
+    return Pair(weights, by_aspect, products, by_row, by_factor, real, vectors[0], vectors[1])
 
 
 def rate(parameters: Parameters, user_rows: Int32Array, item_rows: Int32Array) -> Ratings:
@@ -93,11 +96,27 @@ def rate_rows(
     weights = np.empty((count, len(pair.real)), np.float32)
     by_aspect, overall = np.empty_like(weights), np.empty(count, np.float32)
     for index in range(count):
+        fetch_user(parameters, users, index, pair)
         overall[index] = rate_pair(parameters, users[index], items[index], pair)
         for at in range(0, LANES * len(pair.aspect_vectors), LANES):
             store(weights, (index, at), load(pair.weights, at))
             store(by_aspect, (index, at), load(pair.by_aspect, at))
     return Ratings(weights, by_aspect, overall)
+
+
+@hot
+def fetch_user(parameters: Parameters, users: Int32Array, index: int, pair: Pair) -> None:
+    """Fetch a later pair's user. Users are the many, and seldom in the cache."""
+    fetch_row(parameters.users, users[np.uint64(min(index + _AHEAD, len(users) - 1))], pair)
+
+
+@hot
+def fetch_row(side: Side, row: int, pair: Pair) -> None:
+    """Start to bring a user's or an item's parameters into the cache."""
+    for at in (0, LANES * len(pair.factor_vectors) - 1):
+        prefetch(side.factors, (row, at))
+    for at in (0, LANES * len(pair.aspect_vectors) - 1):
+        prefetch(side.aspects, (row, at))
 
 
 @hot

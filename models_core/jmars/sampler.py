@@ -7,15 +7,23 @@ and its own copy of the counts, and the copies' changes are added up after the s
 2009). With one thread and one-word blocks the sampler is exact.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from models_core.arrays import Float32Array, Int32Array, Int64Array, UInt8Array, starts_of
+from models_core.arrays import (
+    Float32Array,
+    Float64Array,
+    Int32Array,
+    Int64Array,
+    UInt8Array,
+    starts_of,
+)
 from models_core.compiled import even_shards, hot, in_parallel, kernel
 from models_core.jmars.draws import Chain, Expectations, draw_clauses, draw_words, new_chain
 from models_core.jmars.language import KINDS, LanguageModels, Layout
-from models_core.lanes import LANES, lane, load, prefetch, spread, store
+from models_core.lanes import LANES, aligned_zeros, lane, load, prefetch, rounded, spread, store
 
 _LEAST_SWITCH = 1e-6  # keeps every kind of word possible in float32
 _SWITCH_TOTAL = 1e3  # brings a word's weights near 1, so that a few can be multiplied
@@ -35,33 +43,64 @@ class Documents(NamedTuple):
     clause_odds: Float32Array
 
 
-def sweep(
-    documents: Documents,
-    expected: Expectations,
-    outcomes: UInt8Array,
-    models: LanguageModels,
-    rng: np.random.Generator,
-) -> None:
-    """Draw every word's outcome anew, updating `outcomes` and the models' counts."""
-    lengths = np.diff(documents.segment_starts[documents.review_starts])[documents.order]
-    item_starts = starts_of(lengths)[documents.item_starts]
-    shards = even_shards(item_starts)
-    longest = max(lengths.max(initial=0), np.diff(documents.review_starts).max(initial=0))
-    generators, salt = rng.spawn(len(shards)), rng.integers(2**63, dtype=np.uint64)
-    smoothed, totals = models.counts + models.priors.words, models.totals()
+class Sampler:
+    """While it is in use, nothing else may change the outcomes or the models' counts."""
 
-    def sweep_shard(shard: int) -> Float32Array:
-        first, last = shards[shard]
-        share = documents._replace(item_starts=documents.item_starts[first : last + 1])
-        state = documents.words, outcomes, smoothed.copy(), totals.copy()
-        chain = new_chain(*state, models.layout, int(longest), salt)
-        item_words = np.empty(np.diff(item_starts).max(initial=0) + 1, np.int32)
-        _sweep(share, expected, models, chain, item_words, generators[shard])
-        np.rint(np.subtract(chain.counts, smoothed, out=chain.counts), out=chain.counts)
-        return chain.counts
+    def __init__(
+        self,
+        documents: Documents,
+        outcomes: UInt8Array,
+        models: LanguageModels,
+        rng: np.random.Generator,
+    ) -> None:
+        self._documents, self._outcomes, self._models, self._rng = documents, outcomes, models, rng
+        lengths = np.diff(documents.segment_starts[documents.review_starts])[documents.order]
+        item_starts = starts_of(lengths)[documents.item_starts]
+        self._items = even_shards(item_starts)
+        self._longest = int(
+            max(lengths.max(initial=0), np.diff(documents.review_starts).max(initial=0))
+        )
+        self._longest_item = int(np.diff(item_starts).max(initial=0))
+        self._words = even_shards(np.arange(len(models.counts) + 1))
+        self._copies = aligned_zeros(len(self._items), *models.counts.shape)
+        np.add(models.counts, models.priors.words, out=self._copies)
+        self._totals = models.totals()
 
-    for change in in_parallel(sweep_shard, range(len(shards))):
-        models.counts[:] += change
+    def sweep(self, expected: Expectations) -> None:
+        """Draw every word's outcome anew, updating the outcomes and the models' counts."""
+        documents, models, rng = self._documents, self._models, self._rng
+        generators, salt = rng.spawn(len(self._items)), rng.integers(2**63, dtype=np.uint64)
+
+        def sweep_shard(shard: int) -> None:
+            first, last = self._items[shard]
+            share = documents._replace(item_starts=documents.item_starts[first : last + 1])
+            state = documents.words, self._outcomes, self._copies[shard], self._totals
+            chain = new_chain(*state, models.layout, self._longest, salt)
+            item_words = np.empty(self._longest_item + 1, np.int32)
+            _sweep(share, expected, models, chain, item_words, generators[shard])
+
+        in_parallel(sweep_shard, range(len(self._items)))
+        sums = in_parallel(partial(_merge, models, self._copies), self._words)
+        self._totals = np.asarray(sum(sums) + models.priors.totals, np.float32)
+
+
+@kernel
+def _merge(models: LanguageModels, copies: Float32Array, words: tuple[int, int]) -> Float64Array:
+    """Add up some words' changes, bring each copy up to date, and return the columns' sums."""
+    counts, eta = models.counts, models.priors.words
+    sums = np.zeros(counts.shape[1])
+    for word in range(*words):
+        for at in range(0, len(sums), LANES):
+            count, prior = load(counts, (word, at)), load(eta, (word, at))
+            before = count + prior
+            for copy in range(len(copies)):
+                count += rounded(load(copies, (copy, word, at)) - before)
+            store(counts, (word, at), count)
+            for copy in range(len(copies)):
+                store(copies, (copy, word, at), count + prior)
+            for column in range(LANES):
+                sums[np.uint64(at + column)] += lane(count, column)
+    return sums
 
 
 @kernel
@@ -86,7 +125,9 @@ def _sweep(
         _count_item_words(documents, reviews, layout.item, chain, item_words, 1.0)
         for position in range(*reviews):
             review = order[position]
-            _fetch_review(documents, expected, order[min(position + 1, len(order) - 1)])
+            following = order[min(position + 1, len(order) - 1)]
+            _fetch_review(documents, expected, following)
+            coming = segment_starts[review_starts[following]]
             first, last = review_starts[review], review_starts[review + 1]
             seen = spread(0.0)
             for token in range(segment_starts[first], segment_starts[last]):
@@ -109,10 +150,17 @@ def _sweep(
                     store(chain.shares, at, load(chances, at) / load(chain.totals, at))
                 if by_clause:
                     draw_clauses(
-                        chain, layout, expected, review, segment_starts, clause_odds, first, last
+                        chain,
+                        layout,
+                        expected,
+                        review,
+                        segment_starts,
+                        clause_odds,
+                        (first, last),
+                        coming,
                     )
                 else:
-                    draw_words(chain, start, end)
+                    draw_words(chain, start, end, coming)
                 _count(chain, start, end, 1.0)
         _count_item_words(documents, reviews, layout.item, chain, item_words, -1.0)
         chain.totals[layout.item] = models.priors.totals[layout.item]

@@ -98,8 +98,9 @@ def _neighbours(
     for item in range(first, last):
         count = 0
         for user in by_item.targets[by_item.starts[item] : by_item.starts[item + 1]]:
-            for at in range(by_user.starts[user], by_user.starts[user + 1]):
-                met[count] = other = by_user.targets[at]
+            for at in range(np.uint64(by_user.starts[user]), np.uint64(by_user.starts[user + 1])):
+                other = np.uint32(by_user.targets[at])
+                met[np.uint64(count)] = other
                 count += votes[other] == 0
                 votes[other] += by_user.weights[at]
         for at in range(count):

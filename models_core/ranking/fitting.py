@@ -56,8 +56,11 @@ class _Case(NamedTuple):
         allowed[self.seen] = False
         return allowed
 
+    def hits(self, items: Int32Array) -> BoolArray:
+        return np.asarray((items == self.liked[:, None]).any(axis=0))
+
     def ndcg(self, ranked: Int32Array) -> float:
-        hits = np.isin(ranked[:TOP], self.liked)
+        hits = self.hits(ranked[:TOP])
         return float(_DISCOUNTS[: len(hits)] @ hits / _DISCOUNTS[: len(self.liked)].sum())
 
 
@@ -105,7 +108,7 @@ def _lesson(ranker: Ranker, case: _Case) -> Lesson:
     probe, items = case.listed(ranker, _SHORTLIST)
     # As in NDCG, a hit counts for less with someone who likes many things.
     worth = 1 / _DISCOUNTS[: len(case.liked)].sum() / max(len(case.liked) / TOP, 1) ** 0.5
-    gains = np.isin(items, case.liked) * np.float32(worth)
+    gains = case.hits(items) * np.float32(worth)
     return Lesson(case.history.brevity, signals_of(probe, items), gains)
 
 

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # loads `linalg` on first use, which serving never makes
 
 from models_core.arrays import Float32Array, Int32Array
-from models_core.compiled import in_parallel
-from models_core.ranking.links import NOTHING, Weighted, best
+from models_core.compiled import in_parallel, kernel
+from models_core.ranking.links import NOTHING, Links, Weighted, best, links_of
 from models_core.ranking.matrices import Sparse, counts_of, product
 
 _MEMBERS = 2_048
@@ -73,6 +74,21 @@ def seat_panel(reviewed: Sparse) -> Panel:
     items = np.sort(np.argsort(-popularity, kind="stable")[:_MOST_ITEMS])
     items = items[popularity[items] > 0]
     by_item = members.T.tocsr()[items]
-    overlaps = (by_item.T @ by_item).toarray()
-    inverse = np.linalg.inv(overlaps + _PENALTY * np.eye(len(overlaps)))
-    return Panel(items.astype(np.int32), by_item, inverse.astype(np.float32))
+    return Panel(items.astype(np.int32), by_item, _inverse_overlaps(by_item))
+
+
+def _inverse_overlaps(by_item: Sparse) -> Float32Array:
+    """The penalty keeps the matrix well conditioned, so float32 is enough."""
+    overlaps = np.eye(by_item.shape[1], dtype=np.float32) * np.float32(_PENALTY)
+    _count_pairs(links_of(by_item), overlaps)
+    return np.asarray(scipy.linalg.inv(overlaps, overwrite_a=True, assume_a="pos"), order="C")
+
+
+@kernel
+def _count_pairs(members: Links, overlaps: Float32Array) -> None:
+    """Fill the upper triangle, which is all that Cholesky's method reads. Rows are in order."""
+    for item in range(len(members.starts) - 1):
+        last = np.uint64(members.starts[item + 1])
+        for one in range(np.uint64(members.starts[item]), last):
+            for other in range(one, last):
+                overlaps[np.uint32(members.targets[one]), np.uint32(members.targets[other])] += 1

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from models_core.arrays import Float32Array, Int32Array, Int64Array
-from models_core.compiled import hot, kernel
+from models_core.compiled import hot, inlined
 from models_core.ranking.links import Links
 from models_core.ranking.shelf import AUDIENCE, TEXT, Taste
 from models_core.ranking.signals import Probe, Signal, signals_of
@@ -89,7 +89,7 @@ def _decoded(code: int, label: str) -> Reason:
     )
 
 
-@kernel
+@inlined
 def choose_reasons(scoring: Scoring, items: Int32Array) -> Int64Array:
     """Return for each item the label that its reasons name, then their codes, strongest first."""
     signals = signals_of(scoring.probe, items)

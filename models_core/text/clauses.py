@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models_core.arrays import BoolArray, Int32Array, Int64Array, UInt8Array
-from models_core.compiled import kernel
+from models_core.compiled import hot, kernel
 from models_core.text.english import (
     ABBREVIATION,
     AND,
@@ -82,7 +82,7 @@ def find_clauses(tokens: Tokens, roles: UInt8Array, classes: UInt8Array) -> Clau
     return Clauses(starts[: clauses + 1], opens, spans)
 
 
-@kernel
+@hot
 def _stands(roles: UInt8Array, pauses: UInt8Array, first: int) -> bool:
     """Whether the stretch from this token to the next pause can be a clause by itself."""
     content = 0

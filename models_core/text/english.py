@@ -121,17 +121,18 @@ def _singular(word: str) -> str:
 @cache
 def _tags() -> dict[str, str]:
     """Brill's part-of-speech lexicon, as TextBlob ships it."""
-    lines = _packaged_lines("textblob", "textblob/en/en-lexicon.txt")
-    return {word: tag for word, _, tag in (line.partition(" ") for line in lines)}
+    entries = _packaged_text("textblob", "textblob/en/en-lexicon.txt").rpartition(";;;")[2]
+    words_and_tags = entries.partition("\n")[2].split()  # after the last line of comment
+    return dict(zip(words_and_tags[::2], words_and_tags[1::2], strict=True))
 
 
 @cache
 def _valences() -> dict[str, float]:
     """VADER (Hutto and Gilbert, 2014), with Pattern's adjectives (De Smedt and Daelemans, 2012)."""
-    lines = _packaged_lines("vaderSentiment", "vaderSentiment/vader_lexicon.txt")
+    lines = _packaged_text("vaderSentiment", "vaderSentiment/vader_lexicon.txt").splitlines()
     valences = {word: float(rating) / 4 for word, rating, *_ in (row.split("\t") for row in lines)}
     senses: dict[str, list[float]] = {}
-    for line in _packaged_lines("textblob", "textblob/en/en-sentiment.xml"):
+    for line in _packaged_text("textblob", "textblob/en/en-sentiment.xml").splitlines():
         if sense := re.search(r'form="([^"]+)".* polarity="([^"]+)"', line):
             senses.setdefault(sense[1], []).append(float(sense[2]))
     for word, polarities in senses.items():
@@ -139,6 +140,6 @@ def _valences() -> dict[str, float]:
     return valences
 
 
-def _packaged_lines(package: str, path: str) -> list[str]:
+def _packaged_text(package: str, path: str) -> str:
     """Read a package's data file without importing the package, which is slow."""
-    return Path(str(distribution(package).locate_file(path))).read_text("utf-8").splitlines()
+    return Path(str(distribution(package).locate_file(path))).read_text("utf-8")

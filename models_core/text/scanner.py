@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models_core.arrays import Int32Array, Int64Array, UInt8Array, UInt32Array, starts_of
-from models_core.compiled import kernel
+from models_core.compiled import hot, kernel
 from models_core.text.markup import FILLER, blank_markup
 
 # What stands between a token and the one before, from the weakest pause to the strongest.
@@ -114,7 +114,7 @@ def _find_tokens(
     return tokens, firsts[:form_count]
 
 
-@kernel
+@hot
 def _token_end(classes: UInt8Array, start: int) -> int:
     script = max(int(classes[start]), LETTER)
     joins = classes[start] != SOLO
@@ -134,7 +134,7 @@ def _token_end(classes: UInt8Array, start: int) -> int:
             return end
 
 
-@kernel
+@hot
 def _pause_at(classes: UInt8Array, at: int) -> int:
     here = int(classes[at])
     if here == LINE_BREAK:

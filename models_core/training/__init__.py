@@ -1,6 +1,7 @@
 """From reviews to a model. Choices are made on held-out reviews, which are then taken in too."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from models_core.aspects.digest import Digests, digest, find_keywords
 from models_core.aspects.quotes import find_quotes
 from models_core.aspects.standing import Calibration
 from models_core.aspects.words import Aspect, general_words, likeliest_kinds
+from models_core.compiled import meanwhile
 from models_core.lrr.reviews import fit_reviews
 from models_core.model import Model
 from models_core.reader import Reader, review_weights
@@ -38,21 +40,27 @@ def train(
     study = Study(reviews, catalogue, scale, settings, report)
     language = learn_language(study, previous)
     ratings = learn_ratings(study, language)
-    ranker, ranking_figures = learn_ranking(study, ratings)
-    study.begin("choosing quotes")
+    with meanwhile(partial(_describe, study, language, ratings.ground)) as described:
+        ranker, ranking_figures = learn_ranking(study, ratings)
+        study.begin("choosing quotes")
+        reader, digests = described()
     return Model(
         scale,
         study.standard,
         settings,
         ratings.figures | ranking_figures,
-        _reader(study, language, ratings.ground.calibration),
+        reader,
         ratings.predictor,
         ranker,
-        _digests(study, language, ratings.ground),
+        digests,
         language.aspects,
         general_words(language.frozen, study.vocabulary),
         _anomalies(study, language),
     )
+
+
+def _describe(study: Study, language: Language, ground: Groundwork) -> tuple[Reader, Digests]:
+    return _reader(study, language, ground.calibration), _digests(study, language, ground)
 
 
 def _reader(study: Study, language: Language, calibration: Calibration) -> Reader:

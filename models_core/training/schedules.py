@@ -12,7 +12,7 @@ from models_core.text.corpus import Corpus
 
 PAPER_ROUNDS, PAPER_STEPS = 500, 10  # section 4.3
 _MOST_ROUNDS = 15
-_SWEEPS, _STEPS = 4, 2  # in a round of the default preset, where words settle the slower
+SWEEPS, _STEPS = 4, 2  # in a round of the default preset, where words settle the slower
 _LEAST_GAIN = 0.004  # nats a word, for another round to be worth its time
 _FINAL_SHARE = 0.1
 
@@ -35,7 +35,7 @@ def run_until_settled(joint: GibbsEM, held_out: Corpus, report: Report) -> None:
     """Run until held-out words stop getting likelier."""
     likelihood = -np.inf
     for done in range(1, _MOST_ROUNDS + 1):
-        joint.run_round(_STEPS, _SWEEPS)
+        joint.run_round(_STEPS, SWEEPS)
         report(1 - (1 - done / _MOST_ROUNDS) ** 3, None)  # it seldom takes half of them
         if len(held_out.words):
             topics = topics_of(joint.language(), joint.anchors.aspect_of_word, aspects=1)
@@ -43,4 +43,4 @@ def run_until_settled(joint: GibbsEM, held_out: Corpus, report: Report) -> None:
             if likelihood < before + _LEAST_GAIN:
                 break
     joint.admit_held_out()
-    joint.run_round(0, _SWEEPS)
+    joint.run_round(0, SWEEPS)

@@ -95,7 +95,8 @@ def block_of(parameters, evidence, side):
 
 
 @kernel
-def compiled_row(parameters, evidence, block, row, pair, room):
+def compiled_row(parameters, evidence, block, row, vectors, room):
+    pair = room_for_pair(parameters.emphasis, vectors)
     differentiate_row(parameters, evidence, block, row, pair, room)
 
 
@@ -111,9 +112,9 @@ def test_ratings_follow_equations_2_to_5(problem):
 @pytest.mark.parametrize("side", [0, 1], ids=["user", "item"])
 def test_gradient_of_a_row(problem, side):
     parameters, evidence = problem
-    pair = room_for_pair(parameters.emphasis, vectors_of(parameters.emphasis))
-    room = room_for_derivatives(pair)
-    compiled_row(parameters, evidence, block_of(parameters, evidence, side), 2, pair, room)
+    vectors = vectors_of(parameters.emphasis)
+    room = room_for_derivatives(vectors)
+    compiled_row(parameters, evidence, block_of(parameters, evidence, side), 2, vectors, room)
     of_factors = differences(*problem, lambda p: p[side].factors[2])
     of_aspects = differences(*problem, lambda p: p[side].aspects[2])
     np.testing.assert_allclose(room.gradient, of_factors, atol=2e-3, rtol=1e-3)

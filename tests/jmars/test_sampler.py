@@ -10,7 +10,7 @@ from models_core.compiled import THREADS
 from models_core.jmars.chain import count_outcomes, tally
 from models_core.jmars.draws import Expectations
 from models_core.jmars.language import KINDS, LanguageModels, layout_for, word_priors
-from models_core.jmars.sampler import Documents, sweep
+from models_core.jmars.sampler import Documents, Sampler
 
 ASPECTS = 2
 LAYOUT = layout_for(ASPECTS)
@@ -104,8 +104,9 @@ def test_long_run_frequencies_are_the_exact_posterior(segments, items, odds, eta
     expected, outcomes, models, priors = chain_for(documents, 3, eta, rng)
     exact = posterior(documents, items, expected, priors.astype(float))
     visits, sweeps = np.zeros_like(exact), 15_000
+    sampler = Sampler(documents, outcomes, models, rng)
     for _ in range(sweeps):
-        sweep(documents, expected, outcomes, models, rng)
+        sampler.sweep(expected)
         visits[tuple(outcomes)] += 1
     for (token,) in combinations(range(3), 1):  # leaves the joint table of the other two
         found, true = visits.sum(axis=token) / sweeps, exact.sum(axis=token)
@@ -129,8 +130,9 @@ def test_counts_equal_a_recount_after_parallel_sweeps(by_clause, monkeypatch):
     )
     expected, outcomes, models, _ = chain_for(documents, 50, 0.1, rng)
     before = outcomes.copy()
+    sampler = Sampler(documents, outcomes, models, rng)
     for _ in range(5):
-        sweep(documents, expected, outcomes, models, rng)
+        sampler.sweep(expected)
     recount = np.zeros_like(models.counts)
     np.add.at(recount, (documents.words, outcomes), outcomes != LAYOUT.item)
     np.testing.assert_array_equal(models.counts, recount)
