@@ -5,7 +5,7 @@ import os
 
 
 def tune_process() -> None:
-    """Call this before NumPy is imported. Processes that this one starts inherit the variables."""
+    """The variables reach only libraries that are loaded later, and processes started later."""
     # Its idle threads spin, on the cores that kernels and requests need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Otherwise glibc keeps what a training's threads have freed, each in an arena of its own.

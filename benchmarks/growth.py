@@ -33,7 +33,7 @@ def generate(corpus: Path, folder: Path, reviews: int, users: int, items: int) -
     subjects = (places * (places / items)).astype(int)  # low numbers are popular
     subjects[rng.choice(reviews, items, replace=False)] = np.arange(items)
     runs = real["item_id"].rle().struct.unnest()
-    lengths, models = runs["len"].to_numpy(), rng.integers(len(runs), size=items)
+    lengths, models = runs["len"].to_numpy().astype(int), rng.integers(len(runs), size=items)
     rows = (lengths.cumsum() - lengths)[models[subjects]] + rng.integers(lengths[models[subjects]])
     ids = {"user_id": pl.Series(authors).cast(str), "item_id": pl.Series(subjects).cast(str)}
     folder.mkdir()

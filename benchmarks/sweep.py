@@ -8,13 +8,12 @@ after some sweeps that let the counts settle.
 """
 
 import argparse
-import statistics
-import time
 import warnings
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import polars as pl
@@ -31,9 +30,11 @@ from models_core.text.corpus import Corpus, Vocabulary, read_corpus
 from models_core.training.schedules import PAPER_STEPS, SWEEPS
 
 ASPECTS, TOPICS, FACTORS = 20, 64, 5
-SETTLING, TIMED = 10, 5
+SETTLING, PEER_SWEEPS, TURNS = 10, 10, 3
 ROUND = "round of the paper's schedule"
 ROW_BYTES = 4 * TOPICS  # of counts, which each token reads
+
+Step = tuple[Callable[[], object], int]  # something to run, and how many times it does the work
 
 
 def read_reviews(folder: Path, limit: int | None = None) -> Reviews:
@@ -47,18 +48,14 @@ def read_reviews(folder: Path, limit: int | None = None) -> Reviews:
     return Reviews(np.arange(len(table)), np.zeros_like(users), users, items, ratings, list(texts))
 
 
-def median_seconds(run: Callable[[], object]) -> float:
-    """Time a step that is repeated."""
-    times = []
-    for _ in range(TIMED):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+def median_seconds(*steps: Step) -> list[float]:
+    """Time steps in turns, so that a change in the machine's speed meets them all."""
+    turns = [[timeit(run, number=1) / count for run, count in steps] for _ in range(TURNS)]
+    return list(np.median(turns, axis=0))
 
 
-def tomotopy_sweep(vocabulary: Vocabulary, corpus: Corpus, threads: int) -> float:
-    """Return the seconds that one of tomotopy's sweeps takes."""
+def tomotopy_sweeps(vocabulary: Vocabulary, corpus: Corpus, threads: int) -> Step:
+    """Return several of tomotopy's sweeps a call, so that its set-up is not counted against it."""
     warnings.filterwarnings("ignore", message=".*training result may differ")
     model, words = tomotopy.LDAModel(k=TOPICS, seed=0), np.array(vocabulary.words, object)
     model.optim_interval = 0
@@ -66,20 +63,20 @@ def tomotopy_sweep(vocabulary: Vocabulary, corpus: Corpus, threads: int) -> floa
         if end > start:
             model.add_doc(words[corpus.words[start:end]].tolist())
     model.train(SETTLING, workers=threads)
-    # Several sweeps a call, so that its set-up is not counted against it.
-    start = time.perf_counter()
-    model.train(2 * TIMED, workers=threads)
-    return (time.perf_counter() - start) / (2 * TIMED)
+    return partial(model.train, PEER_SWEEPS, workers=threads), PEER_SWEEPS
 
 
-def our_times(reviews: Reviews, vocabulary: Vocabulary, corpus: Corpus) -> dict[str, float]:
-    """Return the seconds of each of our steps."""
+def our_steps(reviews: Reviews, vocabulary: Vocabulary, corpus: Corpus) -> dict[str, Step]:
+    """Return each preset's sweeps, as many at once as its rounds make, and the paper's round."""
     scale = Scale(float(reviews.ratings.min()), float(reviews.ratings.max()))
     standard = standard_of(reviews.ratings, scale)
     seen = observe(reviews, standard)
     impact = ImpactLearner(vocabulary, corpus).learn(np.arange(len(reviews)), seen.ratings)
-    times = {}
-    for preset, tones in (("default", impact.of_clauses(corpus)), ("paper", None)):
+    steps = {}
+    for preset, tones, sweeps in (
+        ("default", impact.of_clauses(corpus), SWEEPS),
+        ("paper", None, 1),
+    ):
         joint = GibbsEM(
             (vocabulary, corpus),
             seen,
@@ -91,10 +88,8 @@ def our_times(reviews: Reviews, vocabulary: Vocabulary, corpus: Corpus) -> dict[
         )
         for _ in range(SETTLING):
             joint.run_round(steps=1)
-        sweeps = 1 if tones is None else SWEEPS  # as in a round of that preset
-        times[f"sweep, {preset} preset"] = median_seconds(partial(joint.sweep, sweeps)) / sweeps
-    times[ROUND] = median_seconds(lambda: joint.run_round(PAPER_STEPS))
-    return times
+        steps[f"sweep, {preset} preset"] = partial(joint.sweep, sweeps), sweeps
+    return steps | {ROUND: (partial(joint.run_round, PAPER_STEPS), 1)}
 
 
 def per_unit(seconds: float, corpus: Corpus) -> str:
@@ -106,7 +101,7 @@ def per_unit(seconds: float, corpus: Corpus) -> str:
 def show_bandwidth(corpus: Corpus) -> None:
     """Print how long one core would take just to move a sweep's bytes from memory."""
     numbers = np.ones(1 << 28, np.int32)
-    speed, tokens = numbers.nbytes / median_seconds(numbers.max), len(corpus.words)
+    speed, tokens = numbers.nbytes / median_seconds((numbers.max, 1))[0], len(corpus.words)
     # A word and its outcome, read and written; a clause's start and odds; a review's expectations.
     streamed = 6 * tokens + 12 * len(corpus.clause_spans) + 8 * ASPECTS * len(corpus.text_starts)
     print(f"A core reads {speed / 1e9:.1f} GB/s from memory, which allows:")
@@ -127,10 +122,12 @@ def main() -> None:
     show_bandwidth(corpus)
     by_threads = {}
     for compiled.THREADS in options.threads:
-        peer = tomotopy_sweep(vocabulary, corpus, compiled.THREADS)
+        steps = our_steps(reviews, vocabulary, corpus)
+        theirs = tomotopy_sweeps(vocabulary, corpus, compiled.THREADS)
+        peer, *ours = median_seconds(theirs, *steps.values())
         print(f"\nThreads: {compiled.THREADS}")
         print(f"{f'tomotopy, {tomotopy.isa}':<32}{per_unit(peer, corpus)}")
-        by_threads[compiled.THREADS] = our_times(reviews, vocabulary, corpus)
+        by_threads[compiled.THREADS] = dict(zip(steps, ours, strict=True))
         for name, seconds in by_threads[compiled.THREADS].items():
             target = 1 if name == ROUND else 3
             figure = f"{per_unit(seconds, corpus)}; {peer / seconds:.2f}x"

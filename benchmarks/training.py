@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import cornac
 import polars as pl
 from service import Cost, embedded, import_corpus, show, train
-from sweep import read_reviews, tomotopy_sweep
+from sweep import median_seconds, read_reviews, tomotopy_sweeps
 
 from models_core.compiled import THREADS
 from models_core.text.corpus import read_corpus
@@ -61,8 +61,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="leave each trained store in here, by its name")
     options = parser.parse_args()
     first = options.corpora[0]
-    peer = SWEEPS * tomotopy_sweep(*read_corpus(read_reviews(first).texts), THREADS)
-    rival = f"{SWEEPS} sweeps"
+    [sweep] = median_seconds(tomotopy_sweeps(*read_corpus(read_reviews(first).texts), THREADS))
+    rival, peer = f"{SWEEPS} sweeps", SWEEPS * sweep
     with TemporaryDirectory() as scratch:
         for corpus in options.corpora:
             seconds, gigabytes = time_training(

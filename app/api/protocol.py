@@ -15,7 +15,8 @@ class Protocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.transport = cast(asyncio.Transport, PairedWrites(transport))
+        self._writes = PairedWrites(transport)
+        self.transport = cast(asyncio.Transport, self._writes)
 
     def data_received(self, data: bytes) -> None:
         if self._head_bytes is not None:
@@ -31,6 +32,10 @@ class Protocol(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._head_bytes = 0
         super().on_message_complete()
+
+    def on_response_complete(self) -> None:
+        self._writes.flush()  # by the next turn, a client's half-close may have shut the transport
+        super().on_response_complete()
 
 
 class PairedWrites:
@@ -48,17 +53,18 @@ class PairedWrites:
         """Hold the data until the next write, or the loop's next turn."""
         if self._held:
             self._held += data
-            self._flush()
+            self.flush()
         else:
             self._held = data
-            self._loop.call_soon(self._flush)
+            self._loop.call_soon(self.flush)
 
     def close(self) -> None:
         """Send what is held, and close."""
-        self._flush()
+        self.flush()
         self._transport.close()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
+        """Send what is held."""
         held, self._held = self._held, b""
         if held and not self.is_closing():
             self._transport.write(held)

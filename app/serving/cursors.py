@@ -20,10 +20,9 @@ from models_core.arrays import BoolArray, Int64Array
 
 Row = TypeVar("Row")
 
-_MOST_BYTES = 1_000_000  # once inflated
-_SHORT = (
-    200  # characters: setting deflate up takes longer than all the rest of a first page's cursor
-)
+_MOST_BYTES = 100_000  # once inflated: twice what all of 25,000 items take
+# Characters. To set deflate up would take longer than all the rest of a first page's cursor.
+_SHORT = 200
 _DEFLATED = "~"
 
 

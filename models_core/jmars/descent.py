@@ -169,9 +169,8 @@ def differentiate_row(
             parameters, evidence, review, pair, room.slopes
         )
         for at in range(0, factors, LANES):
-            mean_emphasis = pull = odd_emphasis = odd_pull = (
-                zero  # neither half waits for the other
-            )
+            # Even and odd aspects have sums of their own, so that neither waits for the other.
+            mean_emphasis = pull = odd_emphasis = odd_pull = zero
             for aspect in range(np.uint64(0), np.uint64(len(parameters.emphasis)), np.uint64(2)):
                 even, odd = load(pair.emphasis, (aspect, at)), load(pair.emphasis, (aspect + 1, at))
                 mean_emphasis += even * pair.weights[aspect]

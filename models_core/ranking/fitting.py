@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from models_core.arrays import BoolArray, Int32Array, Int64Array
+from models_core.compiled import in_parallel
 from models_core.ranking.blend import Lesson, fit_blend
 from models_core.ranking.building import Builder, Visits
 from models_core.ranking.history import History, grades_of
@@ -75,7 +77,7 @@ def fit_ranker(
     users = rng.permutation(users[users != UNKNOWN])[:_MOST_USERS]
     ranker = builder.build(visits.take(np.flatnonzero(known)), draft.merits, users)
     cases = list(_cases(ranker, visits, draft, users, liked, rng))
-    blend = fit_blend([_lesson(ranker, case) for case in cases])
+    blend = fit_blend(in_parallel(partial(_lesson, ranker), cases))
     whole = [case for case in cases if len(case.history.items) == len(case.seen)]
     counts = np.bincount(visits.items[known], minlength=len(merits.ratings))
     figures = _figures(replace(ranker, blend=blend), whole, counts.astype(np.float32))
@@ -116,10 +118,12 @@ def _figures(ranker: Ranker, cases: list[_Case], counts: np.ndarray) -> dict[str
     if not cases:
         return {}
     popular = best(counts, TOP + max(len(case.seen) for case in cases))
-    ours, theirs = np.zeros((2, len(cases)))
-    for at, case in enumerate(cases):
-        ours[at] = case.ndcg(case.listed(ranker, TOP)[1])
-        theirs[at] = case.ndcg(popular[case.allowed(len(counts))[popular]])
+
+    def ndcgs(case: _Case) -> tuple[float, float]:
+        unseen = popular[case.allowed(len(counts))[popular]]
+        return case.ndcg(case.listed(ranker, TOP)[1]), case.ndcg(unseen)
+
+    ours, theirs = np.array(in_parallel(ndcgs, cases)).T
     return {
         "ndcg": float(ours.mean()),
         "popular_ndcg": float(theirs.mean()),

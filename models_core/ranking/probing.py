@@ -49,7 +49,7 @@ class Stock(NamedTuple):
 
 
 class Seeker(NamedTuple):
-    """What they need of a history. An array is empty where it says nothing."""
+    """What kernels need of a history. An array is empty where it says nothing."""
 
     graded: Weighted
     brevity: float

@@ -82,7 +82,7 @@ class Ranker:
         return sketch(self.trained, self.index.labels.items)
 
     def seeker(self, history: History) -> Seeker:
-        """Return what they need of someone."""
+        """Return what kernels need of someone."""
         items, grades, words, prospects, own_text, query = history
         query_text = matches = nothing = NOTHING.weights
         if query:

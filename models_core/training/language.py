@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from models_core.aspects.passages import Passages
 from models_core.aspects.polarity import Polarity, learn_polarity
 from models_core.aspects.seeds import Seed
 from models_core.aspects.words import Aspect, describe_aspects
+from models_core.compiled import meanwhile
 from models_core.jmars.anchors import anchor
 from models_core.jmars.fitting import Rater
 from models_core.jmars.gibbs_em import GibbsEM, published_link
@@ -50,8 +52,9 @@ class Language(NamedTuple):
 
 def learn_language(study: Study, previous: Sequence[Aspect]) -> Language:
     """Learn the tone of words and run Gibbs EM, then read every clause with the result."""
-    draft_impact, impact, polarity = _learn_tone(study)
-    seeds = _choose_seeds(study, previous)
+    with meanwhile(partial(_choose_seeds, study, previous)) as chosen:
+        draft_impact, impact, polarity = _learn_tone(study)
+        seeds = chosen()
     study.begin("learning aspects")
     joint = _start_gibbs_em(study, seeds, draft_impact, polarity)
     draft_rater = _run_gibbs_em(study, joint)

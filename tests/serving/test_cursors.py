@@ -31,3 +31,8 @@ def test_list_that_is_paged_too_deep_says_so():
     served = np.random.default_rng(0).permutation(10**6)[:10_000].tolist()
     with pytest.raises(InvalidError, match="deeper"):
         read_cursor("list", write_cursor("list", served))
+
+
+def test_short_cursor_may_not_inflate_to_a_long_list():
+    with pytest.raises(InvalidError, match="deeper"):
+        read_cursor("list", write_cursor("list", [0] * 60_000))
