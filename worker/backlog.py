@@ -14,6 +14,7 @@ class Backlog:
 
     def __init__(self, position: int) -> None:
         self.position = position  # how far the change log has been read
+        self.failed: set[Subject] = set()  # struck off without a state, and not yet saved as such
         self._urgent: OrderedDict[Subject, int] = OrderedDict()
         self._bulk: OrderedDict[Subject, int] = OrderedDict()
 
@@ -41,6 +42,6 @@ class Backlog:
         self.position = position
 
     def discard(self, subject: Subject) -> None:
-        """Note that a subject is up to date."""
+        """Note that a subject has had their turn."""
         self._urgent.pop(subject, None)
         self._bulk.pop(subject, None)

@@ -54,7 +54,9 @@ def run(attempt: Attempt) -> dict[str, int]:
                     states,
                     covers=backlog.position,
                     through=backlog.done_through,
+                    failed=backlog.failed,
                 )
+            backlog.failed.clear()
             done += len(states)
             attempt.report("folding in", done / max(done + len(backlog), 1))
     return {"folded": done}
@@ -105,6 +107,7 @@ class Folder:
             state = self._state(subject, reviews, listing)
         except Exception:  # failing the job would hold up every later review as well
             log.exception("The %s numbered %d waits for the next training.", *subject)
+            backlog.failed.add(subject)
         else:
             into[subject] = None if state is None else pack(state)
 

@@ -10,7 +10,7 @@ from app.serving.cursors import cut_page, last_number
 from app.serving.requests import Id, Paging
 from app.serving.view import View
 from app.store.browsing import ReviewRow, list_reviews, read_rows
-from app.store.folded import coverage
+from app.store.folded import coverage, ever_failed
 
 
 class ReviewFilters(Paging):
@@ -97,14 +97,21 @@ def anomalies(connection: Connection, view: View, paging: Paging) -> Anomalies:
 
 
 def _described(connection: Connection, view: View, rows: list[ReviewRow]) -> list[dict[str, Any]]:
-    """Return the fields of `StoredReview`. A review may have been folded in ahead of a backlog."""
+    """Return the fields of `StoredReview`.
+
+    A review may have been folded in ahead of a backlog, or left behind by a failure.
+    """
     through, covers = 0, {}
     if live := view.loaded:
+        version, trained = live.stored.version, live.stored.trained_through
         through = live.folded_through
-        if later := {subject for row in rows if row.position > through for subject in row.subjects}:
-            covers = coverage(connection, live.stored.version, later, known_by=live.position)
+        if later := {subject for row in rows if row.position > trained for subject in row.subjects}:
+            states = coverage(connection, version, later, known_by=live.position)
+            covers = {each: max(through, last) for each, last in states.items()}
+            for each in ever_failed(connection, version, later):
+                covers[each] = states.get(each, trained)
 
     def folded_in(row: ReviewRow) -> bool:
-        return all(row.position <= max(through, covers.get(each, 0)) for each in row.subjects)
+        return all(row.position <= covers.get(each, through) for each in row.subjects)
 
     return [row.review._asdict() | {"folded_in": folded_in(row)} for row in rows]

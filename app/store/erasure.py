@@ -9,7 +9,7 @@ from app.errors import NotFoundError
 from app.store import uploads
 from app.store.changes import Change, log_changes
 from app.store.database import SQLITE_FILE, Database
-from app.store.folded import Subject
+from app.store.folded import FAILED, Subject
 from app.store.tables import folded, items, reviews, users
 
 CHECKPOINT_WAIT_SECONDS = 0.3  # other writers wait as long
@@ -53,7 +53,8 @@ def _empty_write_ahead_log(database: Database) -> None:
 
 def _forget(connection: sa.Connection, table: sa.Table, subject: Subject) -> None:
     _delete_reviews(connection, subject.reviews)
-    connection.execute(folded.delete().filter_by(**subject._asdict()))
+    for kind in (subject.kind, FAILED[subject.kind]):
+        connection.execute(folded.delete().filter_by(kind=kind, number=subject.number))
     connection.execute(table.delete().where(table.c.number == subject.number))
 
 

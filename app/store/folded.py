@@ -15,6 +15,9 @@ Kind = Literal["user", "item"]
 _TABLES: dict[Kind, sa.Table] = {"user": users, "item": items}
 _STATES_AT_ONCE = 1_000
 
+FAILED: dict[Kind, str] = {"user": "failed user", "item": "failed item"}
+"""Kinds of rows without a state. They mark those whom a version's `folded_through` has skipped."""
+
 
 class Subject(NamedTuple):
     """A user or an item."""
@@ -80,6 +83,19 @@ def coverage(
     return {Subject(kind, number): covers for kind, number, covers in connection.execute(query)}
 
 
+def ever_failed(
+    connection: sa.Connection, version: int, subjects: Collection[Subject]
+) -> set[Subject]:
+    """Return those that a version has at some time failed to fold in."""
+    kinds = {mark: kind for kind, mark in FAILED.items()}
+    query = sa.select(folded.c.kind, folded.c.number).where(
+        folded.c.version == version,
+        folded.c.kind.in_(kinds),
+        among(connection, folded.c.number, {subject.number for subject in subjects}),
+    )
+    return {Subject(kinds[mark], number) for mark, number in connection.execute(query)}
+
+
 def save_states(
     connection: sa.Connection,
     version: int,
@@ -87,15 +103,21 @@ def save_states(
     *,
     covers: int,
     through: int,
+    failed: Collection[Subject] = (),
 ) -> None:
     """Store states as of one position, and note that nothing up to another is waiting.
 
-    A state whose owner was erased meanwhile is not kept.
+    Those that `failed` keep their earlier state, and are marked. Neither a state nor a mark is kept
+    if its owner was erased meanwhile.
     """
     this = models.update().where(models.c.version == version).values(folded_through=through)
     if not connection.execute(this).rowcount:  # the version has been pruned
         return
     position = log_changes(connection, [Change("folded")])
+    for kind, number in set(failed) - ever_failed(connection, version, failed):
+        if connection.scalar(sa.select(sa.exists().where(_TABLES[kind].c.number == number))):
+            mark = {"version": version, "kind": FAILED[kind], "number": number}
+            connection.execute(folded.insert().values(**mark, covers=0, position=position))
     for kind, table in _TABLES.items():
         new = {subject.number: state for subject, state in states.items() if subject.kind == kind}
         if not new:

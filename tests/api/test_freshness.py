@@ -145,6 +145,51 @@ def test_one_user_who_cannot_be_folded_in_holds_up_nobody(embedded, monkeypatch,
     assert embedded.predicted("later", "debut")["source"] == "user"
 
 
+@pytest.mark.parametrize("step", ["fold_in_user", "fold_in_item"])
+def test_review_is_not_folded_in_while_its_user_or_item_fails(site, monkeypatch, step):
+    def post(name, user=USER, item=ITEM):
+        site.review(review_id=name, user_id=user, item_id=item, rating=3)
+        site.work()
+
+    def waiting():
+        reviews = site.all("reviews", "reviews", limit=1000)
+        return {review["review_id"] for review in reviews if not review["folded_in"]}
+
+    for earlier in ("trained", "folded"):
+        with monkeypatch.context() as broken:
+            broken.setattr(fold_in, step, lambda *_: 1 / 0)
+            post(f"first after {earlier}")
+            post(f"second after {earlier}")
+        post(f"other after {earlier}", "later", "film-002")
+        assert waiting() == {f"first after {earlier}", f"second after {earlier}"}
+        post(f"mended after {earlier}")
+        assert waiting() == set()
+
+
+def test_training_takes_in_a_review_that_failed_to_fold_in(embedded, monkeypatch):
+    monkeypatch.setattr(fold_in, "fold_in_user", lambda *_: 1 / 0)
+    embedded.review(review_id="new", user_id=USER, item_id=ITEM, rating=3)
+    embedded.work()
+    assert not embedded.get("reviews/new")["folded_in"]
+    embedded.post("admin/trainings")
+    embedded.work()
+    assert embedded.get("reviews/new")["folded_in"]
+
+
+def test_erased_user_leaves_no_mark_of_a_failure(site):
+    user = Subject("user", site.replica.view.users.number(USER))
+
+    def fail():
+        with site.database.write() as connection:
+            save_states(connection, 2, {}, covers=0, through=0, failed=[user])
+
+    fail()
+    assert states(site) == {("failed user", user.number, None)}
+    site.delete(f"users/{USER}")
+    fail()
+    assert states(site) == set()
+
+
 def test_bulk_write_is_one_change_and_one_job(site):
     jobs = len(site.get("admin/jobs", kind="fold_in")["jobs"])
     bulk = [Review(f"new-{n % 3}", 4, f"bulk-{n % 20}", PRAISE) for n in range(1500)]
