@@ -55,7 +55,7 @@ def read_files(
 def read_upload(name: str, file: BinaryIO, options: ImportOptions, max_bytes: int) -> Intake:
     """Read one open file."""
     intake = Intake()
-    tables = read_tables(name, file, max_bytes, options.named_columns)
+    tables = read_tables(name, file, max_bytes, options.named_columns, options.rating_columns)
     _add_tables(intake, list(map(tidy, tables)), options)
     return _with_rows(intake)
 
@@ -79,7 +79,10 @@ def _read_file(name: str, path: Path, options: ImportOptions, max_bytes: int) ->
     name = name.encode(errors="replace").decode()  # a file's name need not be Unicode
     try:
         with path.open("rb") as file:
-            return list(map(tidy, read_tables(name, file, max_bytes, options.named_columns)))
+            tables = read_tables(
+                name, file, max_bytes, options.named_columns, options.rating_columns
+            )
+            return list(map(tidy, tables))
     except OSError as error:
         raise InvalidError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from app.errors import InvalidError
 from app.ingest.checks import id_fault
 from app.ingest.dates import DateOrder
+from app.ingest.names import words
 from models_core.reviews import Scale
 
 
@@ -67,6 +68,12 @@ class ImportOptions(BaseModel):
         """Every column that an option refers to."""
         pairs = [*self.map, *self.item_map, *self.mark_columns]
         return [pair.split("=", 1)[-1] for pair in pairs]
+
+    @property
+    def rating_columns(self) -> list[str]:
+        """The columns that an option says hold ratings or aspect marks."""
+        ratings = [pair for pair in self.map if words(pair.partition("=")[0]) == "rating"]
+        return [pair.split("=", 1)[-1] for pair in [*ratings, *self.mark_columns]]
 
 
 def parse_scale(text: str) -> Scale:

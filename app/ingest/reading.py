@@ -24,8 +24,13 @@ _PAGE = re.compile(r"\s*<(?:!doctype|\?xml|html|table)", re.IGNORECASE)
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_tables(name: str, file: BinaryIO, max_bytes: int, mapped: Collection[str]) -> list[Table]:
-    """Return the file's tables. `mapped` holds column names that help to find a header."""
+def read_tables(
+    name: str, file: BinaryIO, max_bytes: int, mapped: Collection[str], rated: Collection[str]
+) -> list[Table]:
+    """Return the file's tables.
+
+    `mapped` holds column names that help to find a header, and `rated` those of ratings among them.
+    """
     try:
         data = _unpacked(_read_within(file, max_bytes), max_bytes)
         if data.startswith(_PARQUET):
@@ -34,7 +39,7 @@ def read_tables(name: str, file: BinaryIO, max_bytes: int, mapped: Collection[st
             return read_workbook(name, data, mapped, max_bytes)
         text, encoding = decode(data) if data else ("", "utf-8")
         del data  # a large file should not be held twice
-        table = _read_text(name, unfenced(text), mapped)
+        table = _read_text(name, unfenced(text), mapped, rated)
     except (InvalidError, TooLargeError) as error:
         raise type(error)(f"Cannot read {name}: {error}.") from None
     # Any bytes at all can be read as Windows-1252, so this may be a misreading.
@@ -42,7 +47,7 @@ def read_tables(name: str, file: BinaryIO, max_bytes: int, mapped: Collection[st
     return [table if encoding.startswith("utf") else replace(table, notes=[doubt])]
 
 
-def _read_text(name: str, text: str, mapped: Collection[str]) -> Table:
+def _read_text(name: str, text: str, mapped: Collection[str], rated: Collection[str]) -> Table:
     if not text or text.isspace():
         return no_rows(name)
     if len(_CONTROL.findall(text, 0, 80)) > 3:
@@ -57,7 +62,7 @@ def _read_text(name: str, text: str, mapped: Collection[str]) -> Table:
         return read_snap(name, text)
     if LARA_FILE.match(text):
         return read_lara(name, text)
-    return read_delimited(name, text, mapped)
+    return read_delimited(name, text, mapped, rated)
 
 
 def _read_within(file: BinaryIO, max_bytes: int) -> bytes:

@@ -9,6 +9,7 @@ from itertools import islice
 import polars as pl
 
 from app.errors import InvalidError
+from app.ingest.formats.decimal_commas import DecimalCommas
 from app.ingest.formats.header import SEARCHED_ROWS, Header, find_header
 from app.ingest.formats.table import CHUNK_ROWS, Damage, Table, check_shape, distinct_names
 from app.ingest.formats.text import lines_of
@@ -23,7 +24,7 @@ _QUOTED_TEXT = (".*?", '(?:[^"]|"")*+', ".*")
 csv.field_size_limit(2**31 - 1)  # long cells are refused later, by row and with a cause
 
 
-def read_delimited(name: str, text: str, mapped: Collection[str]) -> Table:
+def read_delimited(name: str, text: str, mapped: Collection[str], rated: Collection[str]) -> Table:
     """Read the table below the header, with the separator that makes most sense of it."""
     head = list(islice(lines_of(text), SEARCHED_ROWS))
     layouts = {separator: _layout(head, separator, mapped) for separator in SEPARATORS}
@@ -31,7 +32,12 @@ def read_delimited(name: str, text: str, mapped: Collection[str]) -> Table:
     _, header, skipped, names = layouts[separator]
     check_shape(0, header.width)
 
-    rows = _Rows(text, separator, header.width, skipped, trusted=ESCAPED in names)
+    commas = None
+    if separator == ",":
+        first = list(csv.reader(head[skipped:], skipinitialspace=True))
+        uncut = first if len(head) < SEARCHED_ROWS else first[:-1]
+        commas = DecimalCommas(names, rated, uncut)
+    rows = _Rows(text, separator, header.width, skipped, commas, trusted=ESCAPED in names)
     schema = dict.fromkeys(distinct_names(names), pl.String)
     chunks, stream = [pl.DataFrame(schema=schema)], iter(rows)
     while chunk := list(islice(stream, CHUNK_ROWS)):
@@ -59,7 +65,16 @@ def _layout(
 class _Rows:
     """Rows of `width` cells. After a quoting fault, reading resumes on the fault's second line."""
 
-    def __init__(self, text: str, separator: str, width: int, skipped: int, *, trusted: bool):
+    def __init__(
+        self,
+        text: str,
+        separator: str,
+        width: int,
+        skipped: int,
+        commas: DecimalCommas | None,
+        *,
+        trusted: bool,
+    ):
         self.starts: list[int] = []
         self.damage: list[Damage] = []
         self._unread = islice(lines_of(text), skipped, None)
@@ -67,13 +82,16 @@ class _Rows:
         self._taken: list[str] = []
         self._line = skipped + 1
         self._separator, self._width = separator, width
+        self._commas = commas
         self._trusted = trusted  # we wrote the file, so its quotes mean what they say
         self._patience = MAX_REREADS * len(text)
         self._reader = self._new_reader()
 
     def __iter__(self) -> Iterator[list[str]]:
         while (row := self._next_row()) is not None:
-            if len(row) == self._width:
+            if self._commas and (cause := self._commas.fault(row, self._taken)):
+                self.damage.append(Damage(self._line, cause, "".join(self._taken)))
+            elif len(row) == self._width:
                 self.starts.append(self._line)
                 yield row
             elif "".join(row[self._width :]).strip():

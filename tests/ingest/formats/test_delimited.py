@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.errors import InvalidError
 from app.ingest.formats.text import lines_of
 from app.ingest.records import Review
 from tests.ingest.files import rejections_in, report_of, reviews_in
@@ -48,6 +49,46 @@ def test_a_title_of_usual_names_is_not_the_header():
 def test_trailing_separators_short_rows_and_repeated_headers_are_harmless():
     content = "sep=;\nitem;rating;text\na;4;ok;;\nitem;rating;text\nb;5\n"
     assert reviews_in(content) == [Review("a", 4, text="ok"), Review("b", 5)]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("item,rating,text\na,4,5,\nb,3,ok\n", {}),
+        ("item,rating,text\na,4,5,\nb,3\n", {}),
+        ("item,rating,text\na,4,5,,\nb,3,ok,\n", {}),
+        ("item,rating,text,\na,4,5,\nb,3,ok\n", {}),
+        ("item,rating,votes,text\na,4,5,2,\nb,3,1,\n", {}),
+        ("item,rating,Rooms,text\na,3.0,4,5,\nb,3,1,ok\n", {"marks": ["rooms"]}),
+        ("item,Note,text\na,4,5,\nb,3,ok\n", {"map": ["rating=note"]}),
+        ("b,3,ok\na,4,5,\n", {"map": ["item_id=1", "rating=2"]}),
+    ],
+)
+def test_a_decimal_comma_does_not_pass_for_a_trailing_separator(content, options):
+    [(line, cause)] = rejections_in(content, **options).items()
+    assert line == 2
+    assert cause.startswith("'4,5' may be a rating with a decimal comma")
+
+
+@pytest.mark.parametrize(
+    ("content", "ratings"),
+    [
+        ('item,rating,text\na,"4,5",,\nb,3,ok\n', [4.5, 3]),
+        ('item,rating,text\na,4,"5",\nb,3,5 stars!,\nc,2,ok\n', [4, 3, 2]),
+        ("item,rating,text\na,4,5,\nb,3,ok,\n", [4, 3]),
+        ("item,rating,votes\na,4,5,\nb,3,2,\n", [4, 3]),
+        ("item,rating,votes,text\na,4,5,\nb,3,2,ok\n", [4, 3]),
+        ("user,item,rating\n1,2,4,\n1,3,3\n", [4, 3]),
+        ("item;rating;text\na;4;5;\nb;3,5;\n", [4, 3.5]),
+    ],
+)
+def test_trailing_separators_that_split_no_rating_are_harmless(content, ratings):
+    assert [review.rating for review in reviews_in(content)] == ratings
+
+
+def test_a_file_in_which_every_rating_is_split_is_refused():
+    with pytest.raises(InvalidError, match="line 2: '4,5' may be a rating with a decimal comma"):
+        reviews_in("item,rating,text\na,4,5,\nb,3,7,\n")
 
 
 def test_a_file_without_a_header_keeps_its_first_row():
