@@ -92,9 +92,13 @@ def timed(client: Client, cases: Iterator[Case], repeats: int = REPEATS) -> dict
 
 
 def settle(client: Client) -> float:
-    return seconds_until(
-        lambda: not client.call("GET", "/v1/admin/store")["fold_in_lag_seconds"], 1800
-    )
+    """Wait for the fold-in jobs to end."""
+
+    def idle() -> bool:
+        jobs = client.call("GET", "/v1/admin/jobs?kind=fold_in&limit=3")["jobs"]
+        return all(job["status"] not in ("queued", "running") for job in jobs)
+
+    return seconds_until(idle, 1800)
 
 
 def time_jobs(client: Client) -> dict[str, list[float]]:

@@ -30,6 +30,13 @@ def expect_bulk(connection: sa.Connection) -> None:
         connection.exec_driver_sql(f"PRAGMA cache_size=-{BULK_CACHE_KIB}")
 
 
+def note_bulk(connection: sa.Connection) -> None:
+    """Tell Postgres's planner of many new rows. Until autovacuum does, it would scan them all."""
+    if connection.dialect.name == "postgresql":
+        keys = "number, review_id, user_number, item_number, position"
+        connection.exec_driver_sql(f"ANALYZE reviews ({keys}), users, items (number, item_id)")
+
+
 def insert_columns(
     connection: sa.Connection, table: sa.Table, columns: Mapping[str, Sequence[object]]
 ) -> None:

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from app.errors import ConflictError, InvalidError, NotFoundError, UnavailableError
+from app.store.bulk import note_bulk
 from app.store.database import SQLITE_FILE, Database, open_database
 from app.store.tables import metadata, model_chunks, upload_chunks
 
@@ -55,6 +56,7 @@ def copy_embedded_store(postgres: Database) -> dict[str, int]:
             raise ConflictError("The Postgres database is not empty, so nothing was copied.")
         copied = {table.name: _copy_rows(table, source, target) for table in metadata.sorted_tables}
         _copy_counters(source, target)
+        note_bulk(target)
     return copied
 
 

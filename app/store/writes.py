@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from app.ingest.records import Item, Review, as_columns
-from app.store.bulk import among, insert_columns
+from app.store.bulk import among, insert_columns, note_bulk
 from app.store.changes import Change, log_changes
 from app.store.tables import items, reviews, users
 
@@ -57,6 +57,8 @@ def save_reviews(connection: sa.Connection, new: Sequence[Review], edits: Sequen
 
     if new:
         _insert_reviews(connection, new, user, item, position)
+    if len(new) > BULK:
+        note_bulk(connection)
     if edits:
         revise = reviews.update().where(reviews.c.review_id == sa.bindparam("edited"))
         connection.execute(

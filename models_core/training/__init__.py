@@ -40,10 +40,10 @@ def train(
     study = Study(reviews, catalogue, scale, settings, report)
     language = learn_language(study, previous)
     ratings = learn_ratings(study, language)
-    with meanwhile(partial(_describe, study, language, ratings.ground)) as described:
+    with meanwhile(partial(_reader, study, language, ratings.ground.calibration)) as reading:
         ranker, ranking_figures = learn_ranking(study, ratings)
         study.begin("choosing quotes")
-        reader, digests = described()
+        digests, reader = _digests(study, language, ratings.ground), reading()
     return Model(
         scale,
         study.standard,
@@ -57,10 +57,6 @@ def train(
         general_words(language.frozen, study.vocabulary),
         _anomalies(study, language),
     )
-
-
-def _describe(study: Study, language: Language, ground: Groundwork) -> tuple[Reader, Digests]:
-    return _reader(study, language, ground.calibration), _digests(study, language, ground)
 
 
 def _reader(study: Study, language: Language, calibration: Calibration) -> Reader:

@@ -8,7 +8,7 @@ from app.settings import Settings
 from app.store import jobs, keys, tables
 from app.store.copies import back_up, copy_embedded_store
 from app.store.database import Database, open_database
-from app.store.writes import save_reviews
+from app.store.writes import BULK, save_reviews
 
 
 def contents(database):
@@ -72,3 +72,15 @@ def test_a_copy_with_a_missing_end_is_refused(postgres, tmp_path):
         back_up(postgres, tmp_path / "backup")
     with pytest.raises(InvalidError, match="JMARS_DATABASE_URL"):
         copy_embedded_store(Database(Settings(data_dir=tmp_path)))
+
+
+@pytest.mark.parametrize("copied", [False, True], ids=["written", "copied"])
+def test_postgres_plans_for_many_new_reviews_at_once(sqlite_database, postgres, copied):
+    reviews = [Review(f"item {n}", 4, None, "", "", review_id=str(n)) for n in range(BULK + 1)]
+    with (sqlite_database if copied else postgres).write() as connection:
+        save_reviews(connection, reviews, [])
+    if copied:
+        copy_embedded_store(postgres)
+    with postgres.read() as connection:
+        expected = "SELECT reltuples FROM pg_class WHERE relname = 'reviews'"
+        assert connection.exec_driver_sql(expected).scalar() == len(reviews)
