@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 
 def tune_process() -> None:
@@ -12,3 +13,5 @@ def tune_process() -> None:
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     # Imports and rows make many objects and next to no cycles: looking took half of a read's time.
     gc.set_threshold(50_000)
+    # How long a thread that is back from a kernel, or the event loop, waits for another's Python.
+    sys.setswitchinterval(0.0005)

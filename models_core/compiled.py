@@ -88,7 +88,8 @@ def meanwhile(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
 
 def even_shards(starts: Int64Array, smallest: int = 2_000) -> list[tuple[int, int]]:
     """Cut rows into a (first, last) range per core, given where each row's work starts."""
-    count = int(np.clip(starts[-1] // smallest, 1, THREADS))
+    if (count := min(int(starts[-1]) // smallest, THREADS)) < 2:
+        return [(0, len(starts) - 1)]
     cuts = np.searchsorted(starts, np.linspace(0, starts[-1], count + 1)[1:-1]).tolist()
     return list(zip([0, *cuts], [*cuts, len(starts) - 1], strict=True))
 

@@ -3,7 +3,6 @@
 import gc
 import os
 import socket
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -17,6 +16,7 @@ from app.api.protocol import Protocol
 from app.errors import UnavailableError
 from app.logs import configure_logging
 from app.settings import Settings
+from app.tuning import tune_process
 
 SHUTDOWN_SECONDS = 20  # for requests in hand, within the 30 s that orchestrators commonly allow
 KEEP_ALIVE_SECONDS = 75  # longer than a load balancer's, so that it is the one to hang up
@@ -72,12 +72,12 @@ def run_server(
 
 def _application(settings: Settings, load_first: bool) -> ASGIApp:
     """Set up one serving process."""
+    tune_process()
     gc.disable()  # imports make many objects, and next to no garbage
     from app.api.application import create_app  # slow, and a supervisor never needs it
 
     configure_logging(settings)
     app = create_app(settings, load_first=load_first)
-    sys.setswitchinterval(0.0005)  # the event loop waits this long for a thread's heavy work
     gc.freeze()  # a full collection would otherwise walk every imported module, mid-request
     gc.set_threshold(2_000)  # many short pauses, not a few long ones
     gc.enable()

@@ -66,11 +66,12 @@ def read_catalogue(connection: sa.Connection) -> list[Listing]:
 
 def _mark_columns(marks: Sequence[Mapping[str, float] | None]) -> dict[str, Float32Array]:
     # Every name costs a value for every review, and writers choose the names.
-    uses = Counter(name for given in marks for name in given or ())
+    marked = {row: given for row, given in enumerate(marks) if given}
+    uses = Counter(name for given in marked.values() for name in given)
     names = sorted(name for name, _ in uses.most_common(MOST_ASPECTS))
     columns = {name: np.full(len(marks), np.nan, np.float32) for name in names}
-    for row, given in enumerate(marks):
-        for name, mark in (given or {}).items():
+    for row, given in marked.items():
+        for name, mark in given.items():
             if name in columns:
                 columns[name][row] = mark
     return columns

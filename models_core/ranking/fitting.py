@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models_core.arrays import BoolArray, Int32Array, Int64Array
-from models_core.compiled import in_parallel
+from models_core.compiled import in_parallel, meanwhile
 from models_core.ranking.blend import Lesson, fit_blend
 from models_core.ranking.building import Builder, Visits
 from models_core.ranking.history import History, grades_of
@@ -76,13 +76,14 @@ def fit_ranker(
     users = np.intersect1d(visits.users[liked], visits.users[known])
     users = rng.permutation(users[users != UNKNOWN])[:_MOST_USERS]
     ranker = builder.build(visits.take(np.flatnonzero(known)), draft.merits, users)
-    cases = list(_cases(ranker, visits, draft, users, liked, rng))
+    with meanwhile(partial(builder.build, visits, merits, visits.users)) as built:
+        cases = list(_cases(ranker, visits, draft, users, liked, rng))
+        final = built()
     blend = fit_blend(in_parallel(partial(_lesson, ranker), cases))
     whole = [case for case in cases if len(case.history.items) == len(case.seen)]
     counts = np.bincount(visits.items[known], minlength=len(merits.ratings))
     figures = _figures(replace(ranker, blend=blend), whole, counts.astype(np.float32))
-    del ranker, cases, whole  # so that two rankers are never in memory at once
-    return replace(builder.build(visits, merits, visits.users), blend=blend), figures
+    return replace(final, blend=blend), figures
 
 
 def _cases(

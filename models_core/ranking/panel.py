@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy  # loads `linalg` on first use, which serving never makes
 
-from models_core.arrays import Float32Array, Int32Array
+from models_core.arrays import Float32Array, Int32Array, Int64Array
 from models_core.compiled import in_parallel, kernel
 from models_core.ranking.links import NOTHING, Links, Weighted, best, links_of
 from models_core.ranking.matrices import Sparse, counts_of, product
@@ -36,16 +36,17 @@ class Panel(NamedTuple):
         found = [NOTHING] * len(histories)
         long = [at for at, each in enumerate(histories) if len(each.targets) >= FEWEST_REVIEWS]
 
+        members = links_of(self.reviewed)
+
         def regress(batch: list[int]) -> None:
-            pulls = np.zeros((len(self.items), len(batch)), np.float32)
-            seen = []
+            pulls, seen = np.zeros((self.reviewed.shape[1], len(batch)), np.float32), []
             for column, at in enumerate(batch):
                 items, weights = histories[at]
                 rows = np.searchsorted(self.items, items)
                 known = rows < np.searchsorted(self.items, items, "right")
-                pulls[rows[known], column] = weights[known]
                 seen.append(rows[known])
-            mixes = self.inverse @ (self.reviewed.T @ pulls)
+                pulls[:, column] = _sum_rows(members, seen[-1], weights[known], len(pulls))
+            mixes = self.inverse @ pulls
             scores = product(self.reviewed, mixes).T.copy()
             for at, row, rows in zip(batch, scores, seen, strict=True):
                 row[rows] = -np.inf
@@ -82,6 +83,15 @@ def _inverse_overlaps(by_item: Sparse) -> Float32Array:
     overlaps = np.eye(by_item.shape[1], dtype=np.float32) * np.float32(_PENALTY)
     _count_pairs(links_of(by_item), overlaps)
     return np.asarray(scipy.linalg.inv(overlaps, overwrite_a=True, assume_a="pos"), order="C")
+
+
+@kernel
+def _sum_rows(members: Links, rows: Int64Array, weights: Float32Array, width: int) -> Float32Array:
+    sums = np.zeros(width, np.float32)
+    for at, row in enumerate(rows):
+        for link in range(np.uint64(members.starts[row]), np.uint64(members.starts[row + 1])):
+            sums[np.uint32(members.targets[link])] += weights[at]
+    return sums
 
 
 @kernel

@@ -11,6 +11,7 @@ from models_core.aspects.quotes import find_quotes
 from models_core.aspects.standing import Calibration
 from models_core.aspects.words import Aspect, general_words, likeliest_kinds
 from models_core.compiled import meanwhile
+from models_core.lrr.model import Regression
 from models_core.lrr.reviews import fit_reviews
 from models_core.model import Model
 from models_core.reader import Reader, review_weights
@@ -39,30 +40,34 @@ def train(
     """Train on at least one review. Aspects discovered by `previous` keep their ids and names."""
     study = Study(reviews, catalogue, scale, settings, report)
     language = learn_language(study, previous)
-    ratings = learn_ratings(study, language)
-    with meanwhile(partial(_reader, study, language, ratings.ground.calibration)) as reading:
-        ranker, ranking_figures = learn_ranking(study, ratings)
-        study.begin("choosing quotes")
-        digests, reader = _digests(study, language, ratings.ground), reading()
+    with meanwhile(partial(_fit_lrr, study, language)) as fitted:
+        ratings = learn_ratings(study, language)
+        lrr = fitted()
+    ranker, ranking_figures = learn_ranking(study, ratings)
+    study.begin("choosing quotes")
     return Model(
         scale,
         study.standard,
         settings,
         ratings.figures | ranking_figures,
-        reader,
+        _reader(study, language, lrr, ratings.ground.calibration),
         ratings.predictor,
         ranker,
-        digests,
+        _digests(study, language, ratings.ground),
         language.aspects,
         general_words(language.frozen, study.vocabulary),
         _anomalies(study, language),
     )
 
 
-def _reader(study: Study, language: Language, calibration: Calibration) -> Reader:
-    passages, stars = language.passages, study.reviews.ratings
+def _fit_lrr(study: Study, language: Language) -> Regression:
+    mentions, stars = language.passages.words_by_aspect(), study.reviews.ratings
     shape = len(language.aspects), len(study.vocabulary)
-    lrr = fit_reviews(passages.words_by_aspect(), stars, shape, study.scale, study.settings.seed)
+    return fit_reviews(mentions, stars, shape, study.scale, study.settings.seed)
+
+
+def _reader(study: Study, language: Language, lrr: Regression, calibration: Calibration) -> Reader:
+    passages, stars = language.passages, study.reviews.ratings
     typical = study.rng.permutation(len(stars))[:_TYPICAL_REVIEWS]
     shares = passages.attention.sum(axis=0, dtype=np.float64) + 1
     return Reader(
