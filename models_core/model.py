@@ -97,7 +97,7 @@ class Model:
 
     @cached_property
     def named_as(self) -> Int32Array:
-        """The same, with -1 for `other`, which says nothing when it is named."""
+        """The same, with -1 for `other`: to name that would say nothing."""
         return np.where(self.shown_as < len(self.aspects) - 1, self.shown_as, -1)
 
     def stars(self, standardised: Float32Array) -> Float32Array:

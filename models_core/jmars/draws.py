@@ -50,7 +50,7 @@ class Chain(NamedTuple):
     counts: Float32Array  # with η. The item column holds the current item's model
     totals: Float32Array  # of each column
     shares: Float32Array  # each outcome's chance over its total: all of Eq. 13 but the word
-    rows: Float32Array  # room for a row per word of a block. Row 0 stays all ones
+    rows: Float32Array  # room for a row per word and clause of a block. Row 0 stays all ones
     openings: Int32Array  # room for how many clauses open at each word
     places: Int32Array  # room for each word's place in `choices`, counted row after row
     drawn: UInt8Array  # room for each clause's aspect and sentiment, as a row of `choices`
@@ -117,10 +117,8 @@ def draw_words(chain: Chain, start: int, end: int, coming: int) -> None:
     _fill_uniforms(chain, start, end)
     for token in range(start, end):
         _fetch_count(chain, coming + token - start)
-        drawn = _draw(
-            chain.rows, token - start + 1, width, chain.uniforms[np.uint64(token - start)]
-        )
-        chain.outcomes[np.uint64(token)] = drawn
+        uniform = chain.uniforms[np.uint64(token - start)]
+        chain.outcomes[np.uint64(token)] = _draw(chain.rows, token - start + 1, width, uniform)
 
 
 @hot
@@ -154,7 +152,7 @@ def draw_clauses(
             store(chain.rows, (sums, 2 * at), running)
             running += load(chain.rows, (row, aspects + at)) * (praise * odds[clause])
             store(chain.rows, (sums, 2 * at + LANES), running)
-    _fill_uniforms(chain, -last, -first)
+    _fill_uniforms(chain, -last, -first)  # the words have the counters from zero up
     for clause in range(np.uint64(last - first)):
         sums = spare + np.int64(clause)
         chain.drawn[clause] = _draw(chain.rows, sums, 2 * aspects, chain.uniforms[clause])
@@ -194,10 +192,8 @@ def _draw_switches(chain: Chain, start: int, end: int, coming: int) -> None:
     for at in range(words):
         _fetch_count(chain, coming + int(np.int64(at)))
         opened += chain.openings[at]
-        word, drawn = (
-            np.uint32(chain.words[np.uint64(start) + at]),
-            chain.drawn[np.uint64(opened - 1)],
-        )
+        word = np.uint32(chain.words[np.uint64(start) + at])
+        drawn = chain.drawn[np.uint64(opened - 1)]
         chain.places[at], running = KINDS * drawn, np.float32(0)
         for kind in range(KINDS):
             running += _weight(chain, word, chain.choices[drawn, kind])

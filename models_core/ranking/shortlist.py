@@ -15,9 +15,10 @@ from models_core.ranking.links import Links, best
 from models_core.ranking.shelf import AUDIENCE, FACTORS, LARGEST_CODE, TEXT, Codes, Shelf
 from models_core.ranking.signals import DENSE, LINKED, Probe, Signal, scores_of, worth_of_codes
 
-# Both vectors have their columns in order of singular value.
-_KEPT = np.r_[:36, AUDIENCE : AUDIENCE + 22, TEXT:FACTORS]
-_RUNS = ((36, AUDIENCE), (AUDIENCE + 22, TEXT), (FACTORS, 1 << 30))
+# Both vectors have their columns in order of singular value, so a sketch keeps those up to these.
+_AUDIENCE_CUT, _TEXT_CUT = 36, AUDIENCE + 22
+_KEPT = np.r_[:_AUDIENCE_CUT, AUDIENCE:_TEXT_CUT, TEXT:FACTORS]
+_RUNS = ((_AUDIENCE_CUT, AUDIENCE), (_TEXT_CUT, TEXT), (FACTORS, 1 << 30))  # the last, to the end
 _LARGEST_WHOLE = 2**14  # fits an int16, and a row's products with it add up within an int32
 _SPARE = 4  # items beyond a list's length whose scores are tried for the bar
 
@@ -127,9 +128,8 @@ def _add_labels(
     for label in probe.lifted:
         gain = weight * probe.label_lifts[label]
         if gain > 0:
-            for link in range(
-                np.uint64(bearers.starts[label]), np.uint64(bearers.starts[label + 1])
-            ):
+            first, last = bearers.starts[label], bearers.starts[label + 1]
+            for link in range(np.uint64(first), np.uint64(last)):
                 item = np.uint32(bearers.targets[link])
                 if item < count:
                     ceilings[item] += gain * probe.shelf.label_scales[item]

@@ -146,3 +146,25 @@ def test_mentions_count_aspect_sentiment_words_too():
     tallies = tally(np.array(outcomes, np.uint8), np.array([0, 6]), LAYOUT)
     assert [counts[0, 1] for counts in tallies[:3]] == [4, 3, 2]
     assert [counts[0] for counts in tallies[3:]] == [1, 1]
+
+
+@pytest.mark.parametrize("chance", [1e-8, 0.3], ids=["underflow", "overflow"])
+def test_clause_too_long_for_float32_still_finds_its_aspect(chance):
+    words, rng = 200, np.random.default_rng(2)
+    eta = np.zeros((2, len(LAYOUT.kinds)), np.float32)
+    eta[:, :OUTCOMES] = [[1e3], [1e3 / chance]]
+    eta[0, LAYOUT.topics] *= 0.5  # the clause's one word is likelier under the second aspect
+    switch = np.array([1, 1, 1, 1e3, 1], np.float32)
+    models = LanguageModels(LAYOUT, np.zeros_like(eta), word_priors(eta, switch))
+    one = np.arange(2)
+    documents = Documents(
+        np.zeros(words, np.int32), words * one, one, one[:1], one, np.ones(1, np.float32)
+    )
+    outcomes = np.full(words, LAYOUT.background, np.uint8)
+    count_outcomes(documents.words, outcomes, models)
+    weights = np.array([[0.99, 0.01, 0, 0, 0, 0, 0, 0]], np.float32)
+    expected = Expectations(weights, np.full_like(weights, 0.5), np.full(1, 0.5, np.float32))
+    sampler = Sampler(documents, outcomes, models, rng)
+    for _ in range(5):
+        sampler.sweep(expected)
+        assert np.mean(outcomes == LAYOUT.topics + 1) > 0.5
