@@ -39,12 +39,8 @@ def main() -> None:
             print(f"The first server is ready in {server.seconds_to_ready:.0f} s.")
         for name in INNER_LOOPS:
             share = min(map(vector_share, Path(cache).rglob(f"*.{name}-*.nbc")))
-            show(
-                name,
-                f"{share:.0%} of its multiplications are of vectors",
-                share >= LEAST_SHARE,
-                "half",
-            )
+            figure = f"{share:.0%} of its multiplications are of vectors"
+            show(name, figure, share >= LEAST_SHARE, f"{LEAST_SHARE:.0%}")
 
 
 if __name__ == "__main__":

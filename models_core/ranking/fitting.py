@@ -47,10 +47,8 @@ class _Case(NamedTuple):
     def listed(self, ranker: Ranker, count: int) -> tuple[Probe, Int32Array]:
         stock = ranker.stock
         probe = aim(stock, ranker.seeker(self.history), self.taste)
-        weights, allowed = (
-            ranker.blend.weights(self.history.brevity),
-            self.allowed(len(stock.shelf.codes)),
-        )
+        weights = ranker.blend.weights(self.history.brevity)
+        allowed = self.allowed(len(stock.shelf.codes))
         return probe, shortlist(probe, stock.sketches, weights, allowed, count)[0]
 
     def allowed(self, item_count: int) -> BoolArray:

@@ -5,6 +5,12 @@ from functools import partial
 
 import numpy as np
 
+# Elsewhere these load on first use, but two threads that import one package at once can fail.
+import scipy.linalg
+import scipy.optimize
+import scipy.sparse.linalg
+import scipy.special  # noqa: F401
+
 from models_core.aspects.anomalies import Anomalies, find_anomalies
 from models_core.aspects.digest import Digests, digest, find_keywords
 from models_core.aspects.quotes import find_quotes
